@@ -1,0 +1,36 @@
+"""What the benchmarks share: the data folder, a stopwatch and a Markdown table."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+DATA = Path(os.environ.get("LIKELIER_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """Time the fastest of a few runs by the wall clock, so that a first run's compiling is out."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def process_cost(command: Sequence[str | Path], **env: str) -> tuple[float, float]:
+    """Run a command, and return its wall-clock seconds and its peak memory in GB."""
+    start = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | env)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, command)
+    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Write rows as a Markdown table."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

@@ -1,0 +1,45 @@
+"""Where a command's answer goes: the terminal, JSON or a report."""
+
+import json as jsonlib
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import likelier as lk
+from likelier.core import LikelierError, Result
+
+Json = Annotated[bool, Parameter(help="Print one JSON object in place of text.")]
+Seed = Annotated[int, Parameter(help="The same seed gives the same answer.")]
+
+
+def is_report(path: Path) -> bool:
+    """Tell whether an ``--out`` path asks for an HTML report."""
+    return path.suffix.lower() in (".html", ".htm")
+
+
+def guard(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work is done, to write over an input or to write one file twice."""
+    sources = [Path(path) for path in inputs if path is not None and Path(path).exists()]
+    taken = set()
+    for output in filter(None, outputs):
+        if output.exists() and any(output.samefile(source) for source in sources):
+            raise LikelierError(f"{output} is an input of this command. Write to another file.")
+        if output.resolve() in taken:
+            raise LikelierError(f"Two outputs are both named {output}. Give each its own file.")
+        taken.add(output.resolve())
+
+
+def show(result: Result, *, json: bool, out: Path | None = None) -> None:
+    """Print a result, and write its report if ``out`` names an HTML file."""
+    if out is not None and is_report(out):
+        lk.write_report(result, out)
+        wrote(out)
+    print(jsonlib.dumps(result.to_dict(), indent=2, allow_nan=False) if json else result)
+
+
+def wrote(path: Path) -> None:
+    """Tell the user of a new file, on the stream that JSON does not use."""
+    print(f"Wrote {path}", file=sys.stderr)

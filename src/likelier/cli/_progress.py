@@ -1,0 +1,45 @@
+"""Showing progress on the error stream."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+from likelier.core import listening
+
+
+@contextmanager
+def showing_progress() -> Iterator[None]:
+    """Show the library's steps: as live bars on a terminal, else one line per outermost step."""
+    console = Console(stderr=True)
+    bars = Progress(
+        SpinnerColumn(),
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+
+    @contextmanager
+    def listener(title: str, total: int | None) -> Iterator[Callable[[], None]]:
+        if not bars.tasks:
+            bars.start()
+            if bars.disable:
+                print(f"{title}...", file=sys.stderr)
+        task = bars.add_task(title, total=total)
+        try:
+            yield partial(bars.advance, task)
+        finally:
+            bars.remove_task(task)
+            # The bars leave the screen between steps, so that an answer never prints into them.
+            if not bars.tasks and not bars.disable:
+                bars.stop()
+
+    with listening(listener):
+        yield

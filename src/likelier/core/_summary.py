@@ -1,0 +1,108 @@
+"""What a result has to say, as plain data that the terminal, a notebook and a report all show."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from numbers import Integral, Real
+from typing import Any, Literal, TypeAlias
+
+from ._charts import Chart
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of raw values: numbers stay numbers, so that a page can sort and export them.
+
+    Attributes:
+        formats: A format spec, such as ``".1%"``, for each column that needs one.
+        bars: The column, of values from 0 to 1, that is also drawn as bars.
+        detail: Whether the table is for look-up: folded on a page, left out in the terminal.
+    """
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    formats: Mapping[str, str] | None = None
+    caption: str = ""
+    bars: str | None = None
+    detail: bool = False
+
+    def cells(self, most: int | None = None) -> list[list[str]]:
+        """Write the first rows' values as text."""
+        specs = [(self.formats or {}).get(column, "") for column in self.columns]
+        return [
+            [format_cell(value, spec) for value, spec in zip(row, specs, strict=True)]
+            for row in self.rows[:most]
+        ]
+
+    def numeric(self) -> list[bool]:
+        """Tell, for each column, whether it holds only numbers and gaps."""
+        return [
+            all(row[at] is None or isinstance(row[at], Real) for row in self.rows)
+            for at in range(len(self.columns))
+        ]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart, drawn only when it is shown: text output never imports Altair."""
+
+    title: str
+    draw: Callable[[], Chart]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Widget:
+    """An interactive part of a report, with a function that makes its JSON-ready data."""
+
+    kind: Literal["graph", "playground", "what-if"]
+    title: str
+    data: Callable[[], Mapping[str, Any]]
+    caption: str = ""
+
+
+Block: TypeAlias = "str | Table | Figure | Widget | Section"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Findings in plain words, then what backs them, then guesses and warnings.
+
+    A block that is a string is a paragraph. All text is plain text, never markup.
+    """
+
+    title: str
+    findings: Sequence[str] = ()
+    blocks: Sequence[Block] = ()
+    notes: Sequence[str] = ()
+
+    def walk(self) -> Iterator[Block]:
+        """Yield the blocks of this section and of all sections within it, in reading order."""
+        for block in self.blocks:
+            yield block
+            if isinstance(block, Section):
+                yield from block.walk()
+
+
+def format_cell(value: object, spec: str = "") -> str:
+    """Write a value for a reader; without a spec, a fraction gets four significant digits.
+
+    Example:
+        >>> [format_cell(value) for value in (12345, 0.123456, 98765.4, None, True)]
+        ['12,345', '0.1235', '98,765', '', 'yes']
+    """
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Integral):
+        return format(value, spec or ",")
+    if isinstance(value, Real):
+        number = float(value)
+        usual = ",.0f" if 1e3 <= abs(number) < 1e15 else ".4g"
+        return "" if math.isnan(number) else format(number, spec or usual)
+    if isinstance(value, datetime):
+        return format(value, spec or "%Y-%m-%d %H:%M")
+    return format(value, spec)

@@ -1,0 +1,43 @@
+"""The small phrases that findings and errors are made of."""
+
+from collections.abc import Iterable
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Put a number before its noun.
+
+    Example:
+        >>> counted(1, "call"), counted(1200, "class", "classes")
+        ('1 call', '1,200 classes')
+    """
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], *, last: str = "and", most: int | None = None) -> str:
+    """Join items as a sentence would, naming at most ``most`` of them.
+
+    Example:
+        >>> listed("abc"), listed("abcde", most=2)
+        ('a, b and c', 'a, b and 3 more')
+    """
+    words = list(items)
+    if most is not None and len(words) > most + 1:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def percent(share: float, digits: int = 0) -> str:
+    """Write a share as a percentage, never rounding "nearly" into "all" or "none".
+
+    Example:
+        >>> percent(0.254), percent(0.9999, 1), percent(0.001)
+        ('25%', 'over 99.9%', 'under 1%')
+    """
+    unit = 10.0 ** -(digits + 2)
+    if 0 < share < unit / 2:
+        return f"under {unit:.{digits}%}"
+    if 1 - unit / 2 <= share < 1:
+        return f"over {1 - unit:.{digits}%}"
+    return f"{share:.{digits}%}"
