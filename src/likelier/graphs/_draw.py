@@ -1,0 +1,71 @@
+"""A graph as Graphviz's DOT, and as a picture that suits a light or a dark page."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+
+from likelier.core import ACCENT, LikelierError
+
+from ._sketch import Edge
+
+_STYLE = f"""\
+  graph [bgcolor=transparent, nodesep=0.18, ranksep=0.42, pad=0.1];
+  node [shape=box, style="rounded,filled", color="{ACCENT}", fillcolor="#e3f0f9", \
+fontcolor="#14303f", fontname="Helvetica", fontsize=12, height=0.3, width=0.4, margin="0.1,0.04"];
+  edge [dir=both, arrowsize=0.75, penwidth=1.4, color="#6f7b88"];"""
+_ENDS = {"-": "none", "<": "normal", ">": "normal", "o": "odot"}
+_SURE, _DOUBTFUL = 0.8, 0.5
+
+
+def as_dot(nodes: Sequence[str], edges: Sequence[Edge], confidence: Sequence[float] | None) -> str:
+    """Write DOT in which node and edge number i have the classes ``node-i`` and ``edge-i``."""
+    if confidence is not None and len(confidence) != len(edges):
+        raise LikelierError(f"Give one confidence per edge: {len(edges)}, not {len(confidence)}.")
+    lines = ["digraph {", _STYLE]
+    for at, node in sorted(enumerate(nodes), key=lambda entry: entry[1]):
+        lines.append(f'  {_quoted(node)} [label={_quoted(node)}, class="node-{at}"];')
+    for at, (a, mark, b) in enumerate(edges):
+        look = "" if confidence is None else _faded(confidence[at])
+        ends = f"arrowtail={_ENDS[mark[0]]}, arrowhead={_ENDS[mark[2]]}"
+        lines.append(f'  {_quoted(a)} -> {_quoted(b)} [{ends}, class="edge-{at}"{look}];')
+    return "\n".join([*lines, "}", ""])
+
+
+def as_svg(dot: str) -> str:
+    """Lay out DOT as one ``<svg>`` element with no ids, so that a page can hold several."""
+    import pygraphviz
+
+    with _silenced():
+        svg: str = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot").decode()
+    svg = re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :], flags=re.S)
+    return re.sub(r'<g id="\w+"( class="[^"]*")', lambda g: "<g" + g[1].replace("&#45;", "-"), svg)
+
+
+def _faded(confidence: float) -> str:
+    if confidence >= _SURE:
+        return ""
+    if confidence >= _DOUBTFUL:
+        return ", style=dashed, penwidth=1.1"
+    return ', style=dashed, penwidth=0.9, color="#6f7b8880"'
+
+
+def _quoted(name: str) -> str:
+    """Quote a name so that Graphviz reads no escape or entity into it."""
+    text = re.sub(r"[\x00-\x1f\ufffe\uffff]", lambda control: ascii(control[0])[1:-1], name)
+    text = re.sub(r"&(?=#?\w*;)", "&amp;", text)
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Hide what Graphviz's bundled fontconfig, a C library, says of newer settings files."""
+    kept = os.dup(2)
+    try:
+        with TemporaryFile() as sink:
+            os.dup2(sink.fileno(), 2)
+            yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
