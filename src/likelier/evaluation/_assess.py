@@ -1,0 +1,230 @@
+"""Assessing one model from its predictions, or one learner by cross-validation."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from likelier.core import LikelierError, check_fraction, counted, listed
+from likelier.tables import TableLike
+
+from ._assessment import Assessment
+from ._bounds import rate_bounds
+from ._calibration import LEAST_PROBABILITY, calibration, log_loss
+from ._inputs import (
+    ColumnLike,
+    Flags,
+    Floats,
+    Indices,
+    Truth,
+    as_series,
+    generator,
+    read_predictions,
+    read_truth,
+    row_count,
+)
+from ._intervals import ErrorInterval, error_interval
+from ._splits import Split
+from ._task import Learner, Task, learner_name, read_task
+
+_MOST_CLASSES = 2000
+
+
+def assess(
+    truth: ColumnLike,
+    predicted: ColumnLike,
+    *,
+    probabilities: ArrayLike | None = None,
+    classes: ColumnLike = None,
+    level: float = 0.95,
+) -> Assessment:
+    """Assess a model by its predictions for rows that it was not trained on.
+
+    Args:
+        truth: Each row's class. Rows without one are left out.
+        predicted: The model's answers. A gap counts as an error.
+        probabilities: One column per class, or of two classes just the second's. They add the
+            log-loss and the calibration chart.
+        classes: The classes of those columns, such as ``model.classes_``. By default, the
+            truth's classes in sorted order.
+        level: The confidence of the intervals.
+
+    Example:
+        >>> found = assess(["a", "a", "b", "b"], ["a", "b", "b", "b"])
+        >>> found.error.estimate, found.confusion.tolist()
+        (0.25, [[1, 1], [0, 2]])
+    """
+    known = _few_classes(read_truth(as_series(truth, "the truth"), "the truth"))
+    codes, notes = read_predictions(known, predicted, "the prediction")
+    chances = None
+    if probabilities is not None:
+        chances = _aligned(known, probabilities, known.classes if classes is None else classes)
+        row_count({"the truth": len(known.known), "the probabilities": len(chances)})
+        chances = chances[known.known]
+    found = _assessment(known.classes, known.codes, codes, chances, level)
+    return replace(found, notes=(*known.notes, *notes, *found.notes))
+
+
+def assess_learner(
+    learner: Learner,
+    X: TableLike,
+    y: ColumnLike,
+    *,
+    folds: int = 10,
+    groups: ColumnLike = None,
+    times: ColumnLike = None,
+    level: float = 0.95,
+    seed: int = 0,
+) -> Assessment:
+    """Assess a learner by cross-validation, and fit it to all rows.
+
+    Args:
+        learner: Anything with ``fit`` and ``predict``. It is copied, never changed.
+        X: A path, or any table or array that the learner takes.
+        y: Each row's class, or the name of the column of ``X`` that holds it.
+        folds: How many folds; they are stratified by class.
+        groups: Labels, or a column's name. Rows of one group stay in one fold.
+        times: Times, or a column's name. Each fold is then predicted from earlier rows only.
+        level: The confidence of the intervals.
+        seed: Seeds the folds, and any ``random_state`` of the learner that is ``None``.
+
+    Example:
+        >>> from sklearn.datasets import load_iris
+        >>> from sklearn.naive_bayes import GaussianNB
+        >>> found = assess_learner(GaussianNB(), *load_iris(return_X_y=True))
+        >>> found.training_error, found.error.high < found.baseline_error
+        (0.04, True)
+    """
+    check_fraction(level, "The level")
+    task, rng = read_task(X, y, groups, times), generator(seed)
+    truth, notes = _few_classes(task.truth), list(task.notes)
+    if 2 <= task.layout.most_folds < folds:
+        notes.append(f"Used {task.layout.most_folds} folds: the data is too small for {folds}.")
+        folds = task.layout.most_folds
+    plan = task.layout.cross_validation(folds, 1, rng)
+    everything = np.arange(len(truth.codes))
+    name, splits = learner_name(learner), [*plan.splits, Split(everything, everything)]
+    *held_out, (recalled, _, model) = task.examples.fit_each(
+        {name: learner}, splits, partial(_answers, task), rng, part="fit"
+    )[name]
+    tested = np.concatenate([split.test for split in plan.splits])
+    predicted = np.concatenate([codes for codes, _, _ in held_out])
+    chances = [table for _, table, _ in held_out if table is not None]
+    actual = truth.codes[tested]
+    found = _assessment(
+        truth.classes, actual, predicted, np.vstack(chances) if chances else None, level
+    )
+    error = _widened(found.error, predicted != actual, plan.units[tested])
+    return replace(
+        found,
+        error=error,
+        training_error=float(np.mean(recalled != truth.codes)),
+        folds=len(plan.splits),
+        split=plan.kind,
+        _model=model,
+        notes=(*notes, *_rare_classes(truth, folds), *found.notes, *error.notes),
+    )
+
+
+def _answers(task: Task, model: Learner, split: Split) -> tuple[Indices, Floats | None, Learner]:
+    """Return a model's classes and probabilities; only the model of all rows is kept."""
+    codes = task.predict(model, split.test)
+    if len(split.train) == len(task.truth.codes):
+        return codes, None, model
+    if not (hasattr(model, "predict_proba") and hasattr(model, "classes_")):
+        return codes, None, None
+    chances = model.predict_proba(task.examples.rows(split.test))
+    return codes, _aligned(task.truth, chances, model.classes_), None
+
+
+def _assessment(
+    classes: Sequence[str], truth: Indices, predicted: Indices, chances: Floats | None, level: float
+) -> Assessment:
+    sizes = np.bincount(truth, minlength=len(classes))
+    confusion = np.zeros((len(classes), len(classes)), dtype=np.intp)
+    np.add.at(confusion, (truth[predicted >= 0], predicted[predicted >= 0]), 1)
+    error = error_interval(int(np.sum(truth != predicted)), len(truth), level=level)
+    notes = []
+    if chances is not None and (ruled_out := np.sum(chances[np.arange(len(truth)), truth] == 0)):
+        notes.append(
+            f"The true class of {counted(int(ruled_out), 'row')} was given no chance at all. The "
+            f"log-loss takes that as {LEAST_PROBABILITY:g}."
+        )
+    return Assessment(
+        error=error,
+        baseline_error=float((len(truth) - sizes.max()) / len(truth)),
+        majority_class=classes[sizes.argmax()],
+        classes=tuple(classes),
+        class_rows=sizes,
+        confusion=confusion,
+        log_loss=None if chances is None else log_loss(truth, chances),
+        baseline_log_loss=float(special.entr(sizes / len(truth)).sum()),
+        calibration=() if chances is None else calibration(truth, chances, level),
+        notes=tuple(notes),
+    )
+
+
+def _aligned(truth: Truth, probabilities: ArrayLike, classes: ColumnLike) -> Floats:
+    """Check probabilities, and put their columns into the order of the truth's classes."""
+    codes = truth.code(as_series(classes, "classes"))
+    try:
+        given = np.asarray(probabilities, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise LikelierError(f"Probabilities must be a table of numbers: {error}.") from error
+    if given.ndim == 1:
+        given = np.column_stack([1 - given, given])
+    if given.ndim != 2 or given.shape[1] != len(codes):
+        raise LikelierError(
+            f"Expected a column of probabilities for each of {len(codes)} classes, but got the "
+            f"shape {np.shape(probabilities)}. Name the columns' classes with `classes`."
+        )
+    if (codes < 0).all():
+        raise LikelierError("None of `classes` occurs in the truth. Spell them as it does.")
+    sound = (given >= -1e-9).all(axis=1) & (np.abs(given.sum(axis=1) - 1) < 0.02)
+    if not sound.all():
+        raise LikelierError(
+            "Each row's probabilities must lie from 0 to 1 and add up to 1, but row "
+            f"{sound.argmin() + 1:,} has {given[sound.argmin()].tolist()}."
+        )
+    aligned = np.zeros((len(given), len(truth.classes)))
+    aligned[:, codes[codes >= 0]] = given[:, codes >= 0].clip(0, 1)
+    return aligned
+
+
+def _widened(error: ErrorInterval, wrong: Flags, units: Indices) -> ErrorInterval:
+    """Allow for rows of one unit erring together, by the design effect (Korn and Graubard 1998)."""
+    sizes = np.bincount(units)
+    count = np.count_nonzero(sizes)
+    if count == len(units):
+        return error
+    rate, tail = error.estimate, (1 - error.level) / 2
+    residuals = np.bincount(units, wrong) - rate * sizes
+    variance = count / (count - 1) * np.sum(residuals**2) / error.rows**2
+    # Without both errors and right answers, nothing shows that a unit's rows are independent.
+    worth = count if rate in (0, 1) else rate * (1 - rate) / max(variance, 1e-300)
+    worth = min(worth * (special.ndtri(tail) / special.stdtrit(count - 1, tail)) ** 2, error.rows)
+    low, high = rate_bounds(rate * worth, worth, tail)
+    note = (
+        f"Rows that share a group or a time may err together, so the interval counts the "
+        f"{error.rows:,} rows as {worth:,.0f} independent ones."
+    )
+    return replace(error, low=low, high=high, notes=(note,) if worth < error.rows else ())
+
+
+def _rare_classes(truth: Truth, folds: int) -> list[str]:
+    sizes = np.bincount(truth.codes)
+    rare = [repr(name) for name, size in zip(truth.classes, sizes, strict=True) if size < folds]
+    note = f"Some folds test no row of {listed(rare, last='or', most=5)}: too few rows have it."
+    return [note] if rare else []
+
+
+def _few_classes(truth: Truth) -> Truth:
+    if len(truth.classes) > _MOST_CLASSES:
+        raise LikelierError(
+            f"There are {len(truth.classes):,} classes, and at most {_MOST_CLASSES:,} can be "
+            "assessed. Is this column an id? For the error alone, use error_interval."
+        )
+    return truth

@@ -1,0 +1,128 @@
+"""An error bar on an error rate."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from likelier.core import (
+    Chart,
+    Figure,
+    LikelierError,
+    Result,
+    Section,
+    check_fraction,
+    choose,
+    counted,
+    percent,
+)
+
+from ._binomial import error_distribution
+from ._bounds import JEFFREYS, METHODS, rate_bounds
+from ._inputs import error_counts
+from ._phrases import confidence, decimals
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ErrorInterval(Result):
+    """A sample error, and the range in which the true error lies.
+
+    Attributes:
+        estimate: The sample error, ``errors / rows``.
+        low: The lower bound; 0 if only the upper one was asked for.
+        high: The upper bound; 1 if only the lower one was asked for.
+    """
+
+    errors: int
+    rows: int
+    estimate: float
+    low: float
+    high: float
+    level: float
+    method: str
+    side: str
+
+    def sentence(self, subject: str = "The error") -> str:
+        """State the result in words that can be quoted."""
+        reach = {"upper": self.high - self.estimate, "lower": self.estimate - self.low}
+        digits = decimals(reach.get(self.side, self.high - self.low))
+        estimate, low, high = (percent(x, digits) for x in (self.estimate, self.low, self.high))
+        claims = {
+            "both": f"between {low} and {high}",
+            "upper": f"at most {high}",
+            "lower": f"at least {low}",
+        }
+        belief = "probability" if self.method == "bayes" else "confidence"
+        return (
+            f"{subject} is {estimate} ({self.errors:,} of {counted(self.rows, 'row')}). With "
+            f"{confidence(self.level)} {belief}, the true error is {claims[self.side]} "
+            f"({METHODS[self.method]} interval)."
+        )
+
+    def plot(self) -> Chart:
+        """Draw the errors that other test sets would give, were the estimate the true error."""
+        return error_distribution(self.estimate, self.rows).plot()
+
+    def summary(self) -> Section:
+        """State the interval."""
+        caption = "Errors on other test sets of this size, if the true error equals the estimate."
+        figure = Figure("Distribution of errors", self.plot, caption)
+        return Section("Error rate", [self.sentence()], [figure], self.notes)
+
+
+def error_interval(
+    errors: int,
+    rows: int,
+    *,
+    level: float = 0.95,
+    method: Literal["wilson", "exact", "normal", "bayes"] = "wilson",
+    side: Literal["both", "upper", "lower"] = "both",
+    prior: tuple[float, float] | None = None,
+) -> ErrorInterval:
+    """Bound a model's true error from its errors on independent test rows.
+
+    Args:
+        errors: How many rows the model got wrong.
+        rows: How many it was tested on.
+        level: The confidence.
+        method: Wilson's (1927) score interval covers at its level on average. The "exact" one
+            (Clopper and Pearson 1934) never covers less. "normal" is the textbook
+            approximation, and "bayes" the central interval of the beta posterior.
+        side: "upper" or "lower" spends all of the risk on that one bound.
+        prior: For "bayes", the errors and the right answers that earlier knowledge is worth.
+            The default is Jeffreys' prior, (0.5, 0.5).
+
+    Example:
+        >>> interval = error_interval(12, 40)
+        >>> interval.estimate, round(interval.low, 4), round(interval.high, 4)
+        (0.3, 0.1807, 0.4543)
+    """
+    errors, rows = error_counts(errors, rows)
+    check_fraction(level, "The level")
+    how, sides = choose(method, METHODS, "method"), choose(side, ("both", "upper", "lower"), "side")
+    if prior is not None:
+        _check_prior(prior, how)
+    tail = (1 - level) / 2 if sides == "both" else 1 - level
+    low, high = rate_bounds(errors, rows, tail, how, JEFFREYS if prior is None else prior)
+    low, high = (0.0 if sides == "upper" else low), (1.0 if sides == "lower" else high)
+    notes = normal_doubts(errors, rows) if how == "normal" else ()
+    return ErrorInterval(errors, rows, errors / rows, low, high, level, how, sides, notes=notes)
+
+
+def normal_doubts(errors: int, rows: int) -> tuple[str, ...]:
+    """Note where the normal approximation's conditions fail."""
+    variance = errors * (rows - errors) / rows
+    if rows >= 30 and variance >= 5:
+        return ()
+    return (
+        f"The normal interval needs n >= 30 and n e (1 - e) >= 5, but here n = {rows:,} and "
+        f"n e (1 - e) = {variance:.3g}. It may be far too narrow: prefer the default method.",
+    )
+
+
+def _check_prior(prior: tuple[float, float], method: str) -> None:
+    if method != "bayes":
+        raise LikelierError(f"The method {method!r} takes no prior. Choose the method 'bayes'.")
+    if len(prior) != 2 or not all(0 < count < math.inf for count in prior):
+        raise LikelierError(
+            f"The prior must be two positive numbers, errors and right answers, not {prior}."
+        )
