@@ -1,0 +1,12 @@
+"""Bayesian classifiers that take raw tables and follow scikit-learn's estimator protocol.
+
+Importing this package imports scikit-learn, which is slow: do it on use.
+"""
+
+from ._bayes import BayesClassifier
+from ._estimator import Classifier
+from ._explanation import Explanation
+from ._naive import NaiveBayes
+from ._selection import Selection
+
+__all__ = ["BayesClassifier", "Classifier", "Explanation", "NaiveBayes", "Selection"]

@@ -1,0 +1,100 @@
+"""All that one column says about the class, in bounded space."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from likelier.tables import Bins, Column
+
+from ._arrays import Floats, Indices, ascending, restored
+from ._cuts import cut_by_class, edges_between
+
+MOST_LEVELS = 1024
+
+# Numbers are taken for the codes of categories if there are few of them and each recurs.
+_MOST_CODES = 10
+_ROWS_PER_CODE = 5
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How often each value of a column came with each class.
+
+    Attributes:
+        levels: A category's codes, or a number's distinct values in ascending order. Past
+            :data:`MOST_LEVELS`, neighbouring numbers are merged into their mean.
+        counts: Levels by classes.
+    """
+
+    levels: Floats
+    counts: Floats
+
+    @classmethod
+    def of(cls, column: Column, values: Floats, classes: Indices, class_count: int) -> Self:
+        """Count a column's values, skipping its gaps."""
+        seen = ~np.isnan(values)
+        if column.kind == "category":
+            levels, at = np.arange(len(column.states), dtype=float), values[seen].astype(np.int64)
+        else:
+            levels, at = np.unique(values[seen], return_inverse=True)
+        if column.kind == "number" and len(levels) > MOST_LEVELS:
+            levels, groups = _coarser(levels, np.bincount(at).astype(float))
+            at = groups[at]
+        cells = np.bincount(at * class_count + classes[seen], minlength=len(levels) * class_count)
+        return cls(levels, cells.reshape(-1, class_count).astype(float))
+
+    def plus(self, other: "Tally", column: Column) -> "Tally":
+        """Add another batch's tally of the same column."""
+        levels, at = np.unique(np.concatenate([self.levels, other.levels]), return_inverse=True)
+        both = np.concatenate([self.counts, other.counts])
+        if column.kind == "number" and len(levels) > MOST_LEVELS:
+            levels, groups = _coarser(levels, np.bincount(at, both.sum(axis=1)).astype(float))
+            at = groups[at]
+        counts = np.zeros((len(levels), both.shape[1]))
+        np.add.at(counts, at, both)
+        return Tally(levels, counts)
+
+    def is_coded(self, column: Column) -> bool:
+        """Tell whether the column holds categories, by name or as a few recurring numbers."""
+        few = max(2, min(_MOST_CODES, self.counts.sum() / _ROWS_PER_CODE))
+        return column.kind == "category" or len(self.levels) <= few
+
+    def level_bins(self) -> Bins:
+        """Give each level a bin of its own."""
+        return Bins(tuple(edges_between(self.levels).tolist()))
+
+    def supervised_bins(self) -> Bins:
+        """Cut where the mix of classes changes."""
+        opens = np.zeros(len(self.levels), dtype=bool)
+        cut_by_class(self.counts, opens)
+        return Bins(tuple(edges_between(self.levels)[opens[1:]].tolist()))
+
+    def binned(self, bins: Bins) -> Floats:
+        """Return the counts, bins by classes."""
+        counts = np.zeros((len(bins.edges) + 1, self.counts.shape[1]))
+        np.add.at(counts, bins.assign(self.levels), self.counts)
+        return counts
+
+    def to_state(self) -> dict[str, Any]:
+        """Return the tally as JSON-ready data."""
+        return {"levels": self.levels.tolist(), "counts": self.counts.astype(int).tolist()}
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any], class_count: int) -> Self:
+        """Rebuild a tally."""
+        levels = ascending(state["levels"])
+        return cls(levels, restored(state["counts"], len(levels), class_count, least=0))
+
+
+def _coarser(levels: Floats, sizes: Floats) -> tuple[Floats, Indices]:
+    """Merge neighbours, and return the new levels and each old level's place among them.
+
+    The arcsine, as in a t-digest, keeps the tails fine: rare classes often live there.
+    """
+    ranks = (sizes.cumsum() - sizes / 2) / sizes.sum()
+    slots = (np.arccos(1 - 2 * ranks) / np.pi * MOST_LEVELS).astype(np.int64)
+    _, firsts, groups = np.unique(slots, return_index=True, return_inverse=True)
+    means = np.bincount(groups, levels * (sizes / np.bincount(groups, sizes)[groups]))
+    return np.clip(means, levels[firsts], np.maximum.reduceat(levels, firsts)), groups
