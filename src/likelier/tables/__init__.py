@@ -1,22 +1,44 @@
 """Reading, typing, encoding and binning tables."""
 
 from ._bins import Bins, quantile_bins, roundest
+from ._durations import DURATION_UNITS, parse_durations
 from ._encode import Column, Encoded, encode, encode_like, labels
 from ._load import Loaded, TableLike, load_table, read_table
+from ._numbers import parse_numbers, settle_decimal
+from ._open import open_source, open_sources
+from ._options import DateOrder, ReadOptions, TableOptions
+from ._source import Batch, EmptyFile, Piece, Source
+from ._times import parse_clock, parse_times, settle_date_order
 from ._write import write_table
 
 __all__ = [
+    "DURATION_UNITS",
+    "Batch",
     "Bins",
     "Column",
+    "DateOrder",
+    "EmptyFile",
     "Encoded",
     "Loaded",
+    "Piece",
+    "ReadOptions",
+    "Source",
     "TableLike",
+    "TableOptions",
     "encode",
     "encode_like",
     "labels",
     "load_table",
+    "open_source",
+    "open_sources",
+    "parse_clock",
+    "parse_durations",
+    "parse_numbers",
+    "parse_times",
     "quantile_bins",
     "read_table",
     "roundest",
+    "settle_date_order",
+    "settle_decimal",
     "write_table",
 ]

@@ -1,0 +1,119 @@
+"""Reading JSON Lines, and a JSON array of objects."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from likelier.core import LikelierError
+
+from ._layout import shorten, unique_names
+from ._limits import check_cells, check_document, check_width
+from ._options import ReadOptions
+from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
+from ._text import Block, Lines, Text, WholeText, normalised
+
+# Numbers stay as they are written, to be typed like any other text.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _JsonLines(Source):
+    text: Lines
+    keys: tuple[str, ...]
+
+    def pieces(self, columns: Sequence[str], *, typed: bool = False) -> Iterator[Piece]:
+        keys = dict(zip(self.names, self.keys, strict=True))
+        wanted, line = {name: keys[name] for name in columns}, 1
+        for block in self.text.blocks():
+            yield partial(_parse, block, line, wanted, self.options.gaps, self.name)
+            line += block.text.count(b"\n")
+
+
+def open_json(text: Text, options: ReadOptions, *, array: bool) -> Source:
+    """Find every key of the file; a nested object's keys are joined to its own by a dot."""
+    name = text.file.name
+    lines = _as_lines(text) if array else text
+    keys: dict[str, Any] = {}
+    for block in lines.blocks():
+        for line in block.text.splitlines():
+            keys.update(_object(line) or {})
+        check_width(len(keys), name)
+    if not keys and not array:
+        return open_json(text, options, array=True)
+    if not keys:
+        raise EmptyFile(name)
+    return _JsonLines(
+        name=name,
+        names=unique_names(key.strip() for key in keys),
+        options=options,
+        notes=text.notes,
+        unit="row" if array else "line",
+        text=lines,
+        keys=tuple(keys),
+    )
+
+
+def _as_lines(text: Text) -> Lines:
+    """Rewrite one JSON document with an object on each line."""
+    name, document = text.file.name, bytearray()
+    for chunk in text.whole():
+        document += chunk
+        check_document(len(document), name)
+    try:
+        rows = _DECODER.decode(document.decode().lstrip("\ufeff"))
+        if isinstance(rows, dict):
+            lists = [value for value in rows.values() if isinstance(value, list)]
+            rows = lists[0] if len(lists) == 1 else [rows]
+        lines = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
+    except (ValueError, RecursionError) as error:
+        raise LikelierError(f"{name} starts as JSON, but is not valid: {error}.") from error
+    if not all(isinstance(row, dict) for row in rows):
+        raise LikelierError(f"{name} should hold one JSON object for each row of the table.")
+    return WholeText(normalised(lines.encode(errors="replace")))
+
+
+def _parse(
+    block: Block, first_line: int, wanted: dict[str, str], gaps: frozenset[str], name: str
+) -> Batch:
+    rows, lines, ragged = [], [], []
+    for number, line in enumerate(block.text.splitlines(), first_line):
+        if row := _object(line):
+            rows.append(row)
+            lines.append(number)
+        elif row is None and line.strip():
+            ragged.append((number, "is not a JSON object", shorten(line.decode(), 500)))
+    check_cells(len(rows) * len(wanted), name)
+    frame = pl.DataFrame(
+        pl.Series(column, [row.get(key) for row in rows], pl.String)
+        for column, key in wanted.items()
+    )
+    numbers = pl.Series("line", lines, pl.Int64)
+    return Batch(trimmed(frame, gaps), numbers, block.done, ragged_rows(ragged))
+
+
+def _object(line: bytes) -> dict[str, str | None] | None:
+    try:
+        row = _DECODER.decode(line.decode())
+        if b"\\u" in line:
+            # An escape can spell a decomposed accent, or half of a surrogate pair.
+            plain = json.dumps(row, ensure_ascii=False).encode(errors="replace")
+            row = _DECODER.decode(normalised(plain).decode())
+        return _flat(row) if isinstance(row, dict) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _flat(row: dict[str, Any]) -> dict[str, str | None]:
+    flat: dict[str, str | None] = {}
+    for key, value in row.items():
+        if value is None or isinstance(value, str):
+            flat[key] = value
+        elif isinstance(value, dict):
+            flat |= {f"{key}.{inner}": cell for inner, cell in _flat(value).items()}
+        else:
+            flat[key] = json.dumps(value, ensure_ascii=False)
+    return flat
