@@ -1,0 +1,118 @@
+"""Choosing the order in which variables are summed out, which decides what inference costs."""
+
+import heapq
+import math
+import random
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+_MOST_TRIES = 12
+# Another try costs about as much as propagating through this many cells for each variable.
+_CELLS_PER_TRY = 4_000
+
+
+@dataclass(frozen=True)
+class Elimination:
+    """A triangulation.
+
+    Attributes:
+        cliques: The variables in order of elimination, each with its neighbours at that time.
+        cells: The cliques' total size.
+    """
+
+    cliques: dict[int, set[int]]
+    cells: int
+
+
+def eliminate(
+    scopes: Sequence[Collection[int]], sizes: Sequence[int], most: int, keep: Collection[int] = ()
+) -> Elimination | None:
+    """Order all but ``keep`` by greedy weighted min-fill (Kjaerulff 1990), or fail past ``most``.
+
+    The larger the best tree so far, the more weightings are worth trying.
+    """
+    variables = sorted(set().union(*scopes))
+    best = None
+    for tried, weights in enumerate(islice(_weightings(variables, sizes), _MOST_TRIES), start=1):
+        best = _greedy(_Graph(scopes, weights), sizes, best.cells if best else most, keep) or best
+        if best and best.cells <= tried * _CELLS_PER_TRY * len(variables):
+            break
+    return best
+
+
+def _weightings(variables: Sequence[int], sizes: Sequence[int]) -> Iterator[dict[int, int]]:
+    """Yield whole-number weights, whose sums are exact: the sizes, none, then shaken sizes."""
+    yield {variable: sizes[variable] for variable in variables}
+    yield dict.fromkeys(variables, 1)
+    shake = random.Random(0)
+    while True:
+        yield {v: round(100 * math.sqrt(sizes[v]) * shake.uniform(1, 1.5)) for v in variables}
+
+
+def _greedy(
+    graph: "_Graph", sizes: Sequence[int], most: int, keep: Collection[int]
+) -> Elimination | None:
+    cliques: dict[int, set[int]] = {}
+    cells = 0
+    queue = sorted(map(graph.score, graph.neighbours))
+    while queue:
+        variable = (entry := heapq.heappop(queue))[-1]
+        if variable in cliques or variable in keep or entry != graph.score(variable):
+            continue
+        cliques[variable] = graph.neighbours[variable]
+        cells += sizes[variable] * math.prod([sizes[other] for other in cliques[variable]])
+        if cells > most:
+            return None
+        for changed in graph.remove(variable):
+            heapq.heappush(queue, graph.score(changed))
+    return Elimination(cliques, cells)
+
+
+class _Graph:
+    """A moral graph that keeps count of the edges that removing each variable would add.
+
+    An edge weighs the product of its ends' weights.
+    """
+
+    def __init__(self, scopes: Iterable[Collection[int]], weights: Mapping[int, int]) -> None:
+        self.weights = weights
+        self.neighbours: dict[int, set[int]] = {variable: set() for variable in weights}
+        self.degree = dict.fromkeys(weights, 0)
+        self.fill = dict.fromkeys(weights, 0)
+        for scope in scopes:
+            self._connect(scope)
+
+    def score(self, variable: int) -> tuple[int, int, int]:
+        """Rank a variable for removal; lowest goes first."""
+        return self.fill[variable], self.degree[variable], variable
+
+    def remove(self, variable: int) -> set[int]:
+        """Join a variable's neighbours, take it out, and return those whose score changed."""
+        around, weight = self.neighbours[variable], self.weights[variable]
+        changed = self._connect(around) if self.fill[variable] else set()
+        clique = self.degree[variable] + weight
+        for other in around:
+            beyond = self.degree[other] + self.weights[other] - clique
+            self.fill[other] -= weight * beyond
+            self.degree[other] -= weight
+            self.neighbours[other].remove(variable)
+        return changed | around
+
+    def _connect(self, variables: Collection[int]) -> set[int]:
+        """Add the missing edges, and return the variables that are next to both ends of one."""
+        neighbours, weights, degree, fill = self.neighbours, self.weights, self.degree, self.fill
+        changed: set[int] = set()
+        for a, b in combinations(variables, 2):
+            if b in neighbours[a]:
+                continue
+            common, shared = neighbours[a] & neighbours[b], 0
+            for other in common:
+                fill[other] -= weights[a] * weights[b]
+                shared += weights[other]
+            changed |= common
+            for near, far in ((a, b), (b, a)):
+                fill[near] += weights[far] * (degree[near] - shared)
+                degree[near] += weights[far]
+                neighbours[near].add(far)
+        return changed

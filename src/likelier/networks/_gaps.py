@@ -1,0 +1,169 @@
+"""Rows with gaps: their likelihood, their best completion, and learning from them by EM.
+
+A row's gaps fall into pieces that share no table, and so are independent. Each piece gets a
+small tree of its own, which serves all the rows that have it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likelier.distributions import joint_counts
+
+from ._model import Codes, Floats, Model
+from ._propagate import Integers, Workspace
+from ._tree import Tree, compile_tree
+
+MOST_ROUNDS = 200
+_GAIN_PER_ROW = 1e-7
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Gaps that go together in some rows. Rows that agree around the gaps are one case."""
+
+    tree: Tree
+    hidden: list[int]
+    rows: Integers
+    case_of_row: Integers
+    starts: Integers
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Learned:
+    """The outcome of EM.
+
+    Attributes:
+        tangled: The rows in which some gaps were too entangled to be weighed.
+    """
+
+    tables: Floats
+    rounds: int
+    converged: bool
+    tangled: list[int]
+
+
+def learn(model: Model, codes: Codes, prior: float, rounds: int = MOST_ROUNDS) -> Learned:
+    """Estimate the tables under a BDeu prior, by EM for the gaps (Lauritzen 1995)."""
+    seen = np.concatenate(
+        [joint_counts(codes, model.sizes, family).ravel() for family in model.families]
+    )
+    lengths = np.diff(model.starts)
+    even, by_row = np.repeat(1 / lengths, lengths), _RowScaler(model)
+    base = seen + prior * even
+    pieces, tangled = _split(model, codes, _barren(model, codes))
+    if not pieces:
+        return Learned(by_row(base), 0, True, tangled)
+    # EM can never leave a zero, so the start has none.
+    tables, score = by_row(base + even), -np.inf
+    for done in range(1, rounds + 1):
+        space = Workspace(tables, [piece.tree for piece in pieces])
+        last, score = score, base[base > 0] @ np.log(tables[base > 0])
+        for piece in pieces:
+            score += piece.weights @ space.propagate(piece.tree, piece.starts, piece.weights)
+        tables = by_row(base + space.counts)
+        if score - last < _GAIN_PER_ROW * len(codes):
+            return Learned(tables, done, True, tangled)
+    return Learned(tables, rounds, False, tangled)
+
+
+def log_likelihoods(model: Model, tables: Floats, codes: Codes) -> Floats:
+    """Give the log-probability of what each row shows; NaN if its gaps are too entangled."""
+    logs = np.zeros(len(codes))
+    with np.errstate(divide="ignore"):
+        for variable, family in enumerate(model.families):
+            whole = (codes[:, family] >= 0).all(axis=1)
+            logs[whole] += np.log(tables[model.cells(variable, codes)[whole]])
+    pieces, tangled = _split(model, codes, _barren(model, codes))
+    space = Workspace(tables, [piece.tree for piece in pieces])
+    for piece in pieces:
+        logs[piece.rows] += space.propagate(piece.tree, piece.starts)[piece.case_of_row]
+    logs[tangled] = np.nan
+    return logs
+
+
+def complete(model: Model, tables: Floats, codes: Codes) -> Codes:
+    """Fill each row's gaps with their jointly likeliest states.
+
+    Gaps stay where they are too entangled, or where the states around them are impossible.
+    """
+    pieces, _ = _split(model, codes, np.zeros(codes.shape, bool))
+    space, filled = Workspace(tables, [piece.tree for piece in pieces]), codes.copy()
+    for piece in pieces:
+        best = np.full((len(piece.starts), codes.shape[1]), -1, np.int32)
+        for at in range(len(best)):
+            if space.propagate(piece.tree, piece.starts[at : at + 1], maximise=True)[0] > -np.inf:
+                space.trace(piece.tree, best[at : at + 1])
+        filled[np.ix_(piece.rows, piece.hidden)] = best[:, piece.hidden][piece.case_of_row]
+    return filled
+
+
+class _RowScaler:
+    """Turns counts into tables. A row without any count is uniform."""
+
+    def __init__(self, model: Model) -> None:
+        self._widths = np.repeat(model.sizes, np.diff(model.starts) // model.sizes)
+        self._starts = np.cumsum(self._widths) - self._widths
+        self._uniform = np.repeat(1 / self._widths, self._widths)
+
+    def __call__(self, counts: Floats) -> Floats:
+        totals = np.repeat(np.add.reduceat(counts, self._starts), self._widths)
+        return np.divide(counts, totals, out=self._uniform.copy(), where=totals > 0)
+
+
+def _barren(model: Model, codes: Codes) -> NDArray[np.bool_]:
+    """Mark the gaps with nothing seen below them: they sum to 1, and teach nothing."""
+    barren = codes < 0
+    for variable in reversed(model.order):
+        for parent in model.families[variable][:-1]:
+            barren[:, parent] &= barren[:, variable]
+    return barren
+
+
+def _split(
+    model: Model, codes: Codes, ignored: NDArray[np.bool_]
+) -> tuple[list[_Piece], list[int]]:
+    """Return the pieces, and the rows that have a piece too large for a tree."""
+    gaps = (codes < 0) & ~ignored
+    alike = defaultdict(list)
+    for row in np.flatnonzero(gaps.any(axis=1)).tolist():
+        alike[gaps[row].tobytes(), ignored[row].tobytes()].append(row)
+    holders = defaultdict(list)
+    for rows in alike.values():
+        hidden, skipped = (set(np.flatnonzero(mask[rows[0]]).tolist()) for mask in (gaps, ignored))
+        for component in _components(model, hidden, skipped):
+            holders[component] += rows
+    pieces, tangled = [], set()
+    for (members, leaves), rows in sorted(holders.items()):
+        if (tree := compile_tree(model, leaves, set(members))) is None:
+            tangled.update(rows)
+        else:
+            pieces.append(_piece(tree, list(members), np.array(rows), codes))
+    return pieces, sorted(tangled)
+
+
+def _components(
+    model: Model, hidden: set[int], skipped: set[int]
+) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+    """Yield each group of hidden variables that tables link, with the owners of those tables."""
+    while hidden:
+        members, leaves = [hidden.pop()], set()
+        for member in members:
+            for leaf in {member, *model.children[member]} - skipped - leaves:
+                leaves.add(leaf)
+                members += (linked := hidden.intersection(model.families[leaf]))
+                hidden -= linked
+        yield tuple(sorted(members)), tuple(sorted(leaves))
+
+
+def _piece(tree: Tree, hidden: list[int], rows: Integers, codes: Codes) -> _Piece:
+    starts = tree.locate(codes[rows])
+    as_bytes = starts.view(f"V{starts.itemsize * starts.shape[1]}").ravel()
+    _, first, inverse, counts = np.unique(
+        as_bytes, return_index=True, return_inverse=True, return_counts=True
+    )
+    return _Piece(tree, hidden, rows, inverse, starts[first], counts.astype(float))

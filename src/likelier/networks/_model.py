@@ -1,0 +1,135 @@
+"""A network without its labels: what the algorithms work on."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.int32]
+"""Rows by variables, holding the numbers of states, and -1 for a gap."""
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The shape of a network, whose tables lie end to end in one array.
+
+    Attributes:
+        sizes: Each variable's number of states.
+        families: Each variable's parents and then itself: the axes of its table.
+    """
+
+    sizes: tuple[int, ...]
+    families: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def of(cls, parents: Mapping[str, Sequence[str]], sizes: Mapping[str, int]) -> "Model":
+        """Number the variables by name, so that no answer depends on the order they came in."""
+        index = {name: at for at, name in enumerate(sorted(parents))}
+        return cls(
+            tuple(sizes[name] for name in index),
+            tuple(tuple(index[member] for member in (*parents[name], name)) for name in index),
+        )
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, ...]]:
+        """Each table's shape."""
+        return [tuple(self.sizes[member] for member in family) for family in self.families]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each table starts, and where the last one ends."""
+        return [0, *accumulate(map(math.prod, self.shapes))]
+
+    @cached_property
+    def strides(self) -> list[dict[int, int]]:
+        """For each table, how far apart the states of each of its variables lie."""
+        return [strides_of(family, self.sizes) for family in self.families]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        """Each variable's children."""
+        children: list[list[int]] = [[] for _ in self.sizes]
+        for *parents, child in self.families:
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def order(self) -> list[int]:
+        """The variables, with parents before their children."""
+        parents = {family[-1]: family[:-1] for family in self.families}
+        return list(TopologicalSorter(parents).static_order())
+
+    def table(self, tables: Floats, variable: int) -> Floats:
+        """View one variable's part of an array that is laid out like the tables."""
+        start, end = self.starts[variable : variable + 2]
+        return tables[start:end].reshape(self.shapes[variable])
+
+    def sum_to_states(self, counts: Floats) -> list[Floats]:
+        """Sum each part of an array that is laid out like the tables over its parents."""
+        totals = np.bincount(self._state_of_cell, counts)
+        return [totals[start:end] for start, end in pairwise(self._state_starts)]
+
+    @cached_property
+    def _state_starts(self) -> list[int]:
+        return [0, *accumulate(self.sizes)]
+
+    @cached_property
+    def _state_of_cell(self) -> NDArray[np.int64]:
+        owner = np.repeat(np.arange(len(self.sizes)), np.diff(self.starts))
+        within = np.arange(len(owner)) - np.take(self.starts, owner)
+        return np.take(self._state_starts, owner) + within % np.take(self.sizes, owner)
+
+    def cells(self, variable: int, codes: Codes) -> NDArray[np.int64]:
+        """Locate each row's cell in a variable's table. A gap counts as the first state."""
+        cells = np.full(len(codes), self.starts[variable])
+        for member, stride in self.strides[variable].items():
+            cells += np.maximum(codes[:, member], 0) * stride
+        return cells
+
+    def ancestors(self, variables: Iterable[int], cut: Collection[int] = ()) -> set[int]:
+        """Collect variables and their ancestors, ignoring the edges into those that are ``cut``."""
+        found = set(variables)
+        waiting = list(found)
+        while waiting:
+            if (child := waiting.pop()) not in cut:
+                fresh = set(self.families[child]) - found
+                found |= fresh
+                waiting += fresh
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """A network with some variables' states seen (``given``) and others set (``do``)."""
+
+    model: Model
+    tables: Floats
+    given: Mapping[int, int]
+    do: Mapping[int, int]
+
+    @property
+    def fixed(self) -> dict[int, int]:
+        """The states that are seen or set."""
+        return {**self.given, **self.do}
+
+    def codes(self, rows: int = 1) -> Codes:
+        """Make rows that hold the fixed states, and gaps elsewhere."""
+        codes = np.full((rows, len(self.model.sizes)), -1, np.int32)
+        codes[:, list(self.fixed)] = list(self.fixed.values())
+        return codes
+
+
+def strides_of(axes: Sequence[int], sizes: Sequence[int]) -> dict[int, int]:
+    """Give the strides of an array in C order, from its last axis to its first."""
+    strides, stride = {}, 1
+    for variable in reversed(axes):
+        strides[variable] = stride
+        stride *= sizes[variable]
+    return strides
