@@ -27,7 +27,7 @@ from ._inputs import (
     row_count,
 )
 from ._intervals import ErrorInterval, error_interval
-from ._splits import Split
+from ._splits import TRAIN, Split
 from ._task import Learner, Task, learner_name, read_task
 
 _MOST_CLASSES = 2000
@@ -105,8 +105,7 @@ def assess_learner(
         notes.append(f"Used {task.layout.most_folds} folds: the data is too small for {folds}.")
         folds = task.layout.most_folds
     plan = task.layout.cross_validation(folds, 1, rng)
-    everything = np.arange(len(truth.codes))
-    name, splits = learner_name(learner), [*plan.splits, Split(everything, everything)]
+    name, splits = learner_name(learner), [*plan.splits, Split(np.full(len(truth.codes), TRAIN))]
     *held_out, (recalled, _, model) = task.examples.fit_each(
         {name: learner}, splits, partial(_answers, task), rng, part="fit"
     )[name]
@@ -130,10 +129,10 @@ def assess_learner(
 
 
 def _answers(task: Task, model: Learner, split: Split) -> tuple[Indices, Floats | None, Learner]:
-    """Return a model's classes and probabilities; only the model of all rows is kept."""
+    """Return classes and probabilities; the model of all rows is tested on them, and kept."""
+    if not len(split.test):
+        return task.predict(model, split.train), None, model
     codes = task.predict(model, split.test)
-    if len(split.train) == len(task.truth.codes):
-        return codes, None, model
     if not (hasattr(model, "predict_proba") and hasattr(model, "classes_")):
         return codes, None, None
     chances = model.predict_proba(task.examples.rows(split.test))

@@ -1,6 +1,6 @@
 """What is known about one model's quality."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -46,7 +46,7 @@ class Assessment(Result):
     training_error: float | None = None
     folds: int | None = None
     split: str | None = None
-    _model: Any = field(default=None)
+    _model: Any = None
 
     @property
     def model(self) -> Any:

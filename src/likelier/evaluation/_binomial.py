@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from likelier.core import Chart, Figure, LikelierError, Result, Section, counted
+from likelier.core import Chart, Figure, Result, Section, counted
 
 from . import _plot
-from ._inputs import whole
+from ._inputs import check_rate, whole
 
 _MOST_BARS = 120
 
@@ -70,7 +70,6 @@ def error_distribution(error: float, rows: int) -> ErrorDistribution:
         >>> errors.mean, round(errors.deviation, 2), round(errors.probability(12), 4)
         (12.0, 2.9, 0.1366)
     """
-    if not 0 <= error <= 1:
-        raise LikelierError(f"The true error must be a rate from 0 to 1, not {error:g}.")
+    check_rate(error, "The true error")
     rows = whole(rows, "The number of rows", least=1)
     return ErrorDistribution(error, rows, rows * error, math.sqrt(rows * error * (1 - error)))

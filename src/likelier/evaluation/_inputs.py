@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import LikelierError, counted, listed
+from likelier.core import LikelierError, check_fraction, counted, listed
 from likelier.tables import labels
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -18,13 +18,14 @@ Flags: TypeAlias = NDArray[np.bool_]
 ColumnLike: TypeAlias = Any
 """A list, an array, or a pandas, Polars or Arrow column."""
 
-_LARGEST_COUNT = 10**15  # Beyond it, floats no longer tell one count from the next.
+LARGEST_COUNT = 10**15  # Beyond it, floats no longer tell one count from the next.
+_MOST_CONTENDERS = 50
 
 
 def whole(value: object, what: str, least: int = 0) -> int:
     """Return a count as an integer, or refuse it."""
     number: Any = value
-    if not isinstance(value, Real) or not least <= number <= _LARGEST_COUNT or number % 1:
+    if not isinstance(value, Real) or not least <= number <= LARGEST_COUNT or number % 1:
         raise LikelierError(f"{what} must be a whole number from {least} to 10^15, not {value}.")
     return int(number)
 
@@ -41,6 +42,34 @@ def error_counts(errors: object, rows: object) -> tuple[int, int]:
             f"There are more errors ({wrong:,}) than rows ({total:,}). Give the errors first."
         )
     return wrong, total
+
+
+def check_rate(value: float, what: str) -> None:
+    """Refuse a rate outside 0 to 1; the ends are allowed."""
+    if value not in (0, 1):
+        check_fraction(value, what)
+
+
+def pair_of(values: Any, what: str) -> tuple[Any, Any]:
+    """Return two values, or refuse what is no pair."""
+    if not isinstance(values, tuple | list | np.ndarray) or len(values) != 2:
+        raise LikelierError(f"Expected a pair of {what}, but got {values!r}.")
+    return values[0], values[1]
+
+
+def two_names(names: object) -> tuple[str, str]:
+    """Check the names of two contenders."""
+    a, b = map(str, pair_of(names, "names"))
+    if a == b:
+        raise LikelierError(f"Both are named {a!r}. Give two different names.")
+    return a, b
+
+
+def contenders(named: Any, what: str) -> dict[str, Any]:
+    """Check a mapping of names to what is to be ranked."""
+    if not isinstance(named, Mapping) or not 2 <= len(named) <= _MOST_CONTENDERS:
+        raise LikelierError(f"Give from 2 to {_MOST_CONTENDERS} {what}, as a dict by their names.")
+    return {str(name): value for name, value in named.items()}
 
 
 def generator(seed: int) -> np.random.Generator:

@@ -18,7 +18,7 @@ from likelier.core import (
 
 from ._binomial import error_distribution
 from ._bounds import JEFFREYS, METHODS, rate_bounds
-from ._inputs import error_counts
+from ._inputs import error_counts, pair_of
 from ._phrases import confidence, decimals
 
 
@@ -122,7 +122,7 @@ def normal_doubts(errors: int, rows: int) -> tuple[str, ...]:
 def _check_prior(prior: tuple[float, float], method: str) -> None:
     if method != "bayes":
         raise LikelierError(f"The method {method!r} takes no prior. Choose the method 'bayes'.")
-    if len(prior) != 2 or not all(0 < count < math.inf for count in prior):
+    if not all(0 < count < math.inf for count in pair_of(prior, "numbers as the prior")):
         raise LikelierError(
             f"The prior must be two positive numbers, errors and right answers, not {prior}."
         )

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from likelier.core import LikelierError, choose, thread_map
 from likelier.tables import Loaded, TableLike, load_table
 
-from ._inputs import ColumnLike, Indices, Truth, as_series, read_truth, row_count
+from ._inputs import ColumnLike, Floats, Indices, Truth, as_series, read_truth, row_count
 from ._splits import Layout, Split
 
 Learner: TypeAlias = Any
@@ -30,9 +30,11 @@ class Examples:
 
     def rows(self, rows: Indices) -> Any:
         """Pick some rows' features."""
-        from sklearn.utils import _safe_indexing  # Documented, despite its name.
+        return take(self.features, rows)
 
-        return _safe_indexing(self.features, rows)
+    def predict_numbers(self, model: Learner, rows: Indices) -> Floats:
+        """Return the numbers that a fitted regressor gives some rows."""
+        return np.asarray(model.predict(self.rows(rows)), dtype=float).reshape(len(rows))
 
     def fit_each(
         self,
@@ -114,8 +116,7 @@ def read_columns(
     if isinstance(X, str | os.PathLike | Loaded | dict):
         loaded = load_table(X)
         X, notes = loaded.frame, loaded.notes
-    if not hasattr(X, "__len__"):
-        raise LikelierError(f"X must be a table, an array or a path, not {type(X).__name__}.")
+    rows = row_total(X, "X")
     header = {str(name): name for name in getattr(X, "column_names", getattr(X, "columns", ()))}
     named = {
         role: header[choose(name, header, "column")]
@@ -127,9 +128,22 @@ def read_columns(
         for role, values in given.items()
         if values is not None or role == "y"
     }
-    rows = X.shape[0] if hasattr(X, "shape") else len(X)
     row_count({"X": rows} | {role: len(column) for role, column in columns.items()})
     return (_without(X, list(named.values())) if named else X), columns, notes
+
+
+def row_total(table: Any, what: str) -> int:
+    """Count the rows of a frame, an array, a sparse matrix or a list."""
+    if isinstance(table, str) or not hasattr(table, "__len__"):
+        raise LikelierError(f"Expected rows for {what}, but got a {type(table).__name__}.")
+    return int(table.shape[0] if hasattr(table, "shape") else len(table))
+
+
+def take(table: Any, rows: Indices) -> Any:
+    """Pick rows by position, keeping the kind of table."""
+    from sklearn.utils import _safe_indexing  # Documented, despite its name.
+
+    return _safe_indexing(table, rows)
 
 
 def tie_codes(column: pl.Series, role: str) -> Indices:
