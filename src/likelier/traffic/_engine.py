@@ -1,0 +1,40 @@
+"""What the log step asks of an engine."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import polars as pl
+
+from ._frames import Frame, Tallies, Totals
+from ._merge import Merged, Rules
+from ._span import Span
+
+
+class Engine(Protocol):
+    """Holds a log's typed rows, and runs definitions over them.
+
+    In an engine's own frames, ``group`` and ``site`` may be codes. Totals have them as text.
+    """
+
+    def read(self) -> Totals:
+        """Read the log, and return its census: see :func:`_rows.census`."""
+
+    def measure(
+        self, span: Span, rules: Rules, measure: Callable[[Merged], Tallies], *, callers: bool
+    ) -> Totals:
+        """Merge the rows, and measure the calls. Their callers come only if asked for."""
+
+    def keep(self, legs: Frame) -> None:
+        """Keep some legs for :meth:`revisit`."""
+
+    def revisit(self, span: Span, measure: Callable[[Frame, Frame, Span], Tallies]) -> Totals:
+        """Measure the legs again, in parts: those that begin, all that are up, and the time."""
+
+    def calls(self, span: Span, rules: Rules) -> Iterator[pl.DataFrame]:
+        """Yield the calls in parts; none starts before a call of an earlier part."""
+
+    def code(self, label: str) -> int | str:
+        """Give what stands for a group or site in this engine's frames."""
+
+    def frame(self, table: pl.DataFrame) -> Frame:
+        """Make a small table one of this engine's frames."""

@@ -1,0 +1,100 @@
+"""The two things that the log step needs beyond narwhals: rows in order, and sums in parts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import narwhals as nw
+import polars as pl
+
+Frame: TypeAlias = Any
+"""A narwhals frame: an eager one on the default engine, a lazy one on Spark."""
+
+_SPARE_ROWS = 1_000_000
+
+
+class Ordered:
+    """Rows in order within each value of a key, and expressions that look back along them.
+
+    Spark has no row order, so there each expression is a window. An eager frame is sorted
+    once, which is several times as fast.
+    """
+
+    def __init__(self, frame: Frame, key: str, order: Sequence[str]) -> None:
+        self._key, self._order = key, list(order)
+        self._sorted = isinstance(frame, nw.DataFrame)
+        self.frame = frame.sort(key, *order) if self._sorted else frame
+
+    def previous(self, name: str) -> nw.Expr:
+        """Give a column's value in the row before; it means nothing in a key's first row."""
+        return self._along(nw.col(name).shift(1))
+
+    def changes(self, *names: str) -> nw.Expr:
+        """Mark a key's first row, and each row where one of these columns changes."""
+        differs = [(nw.col(n) != self.previous(n)).fill_null(True) for n in (self._key, *names)]
+        return nw.any_horizontal(*differs, ignore_nulls=False)
+
+    def running_sum(self, name: str) -> nw.Expr:
+        """Sum up to each row. The sum may run on from the key before."""
+        return self._along(nw.col(name).cast(nw.Int64).cum_sum())
+
+    def running_max(self, name: str) -> nw.Expr:
+        """Give the key's largest value up to each row."""
+        largest = nw.col(name).cum_max()
+        return largest.over(self._key) if self._sorted else self._along(largest)
+
+    def position(self) -> nw.Expr:
+        """Give numbers that rise by one from row to row."""
+        return self._along(nw.col(self._key).cum_count()).cast(nw.Int64)
+
+    def _along(self, expression: nw.Expr) -> nw.Expr:
+        return expression if self._sorted else expression.over(self._key, order_by=self._order)
+
+
+def run_keys(frame: Frame, run: str) -> list[str]:
+    """Name the columns that tell runs apart, where a running sum within ``key`` numbers them."""
+    return [run] if isinstance(frame, nw.DataFrame) else ["key", run]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Aggregates of a part of the log, which combine with those of other parts by ``keys``.
+
+    Columns named ``min_...`` and ``max_...`` combine as they say, and all others are summed.
+    Without keys, the parts' rows are put end to end.
+    """
+
+    frame: Frame
+    keys: tuple[str, ...] = ()
+
+
+Tallies: TypeAlias = Mapping[str, Tally]
+Totals: TypeAlias = dict[str, pl.DataFrame]
+
+
+def tally(frame: Frame, keys: Sequence[str], **aggregates: nw.Expr) -> Tally:
+    """Aggregate one part of the log."""
+    return Tally(frame.group_by(*keys).agg(**aggregates), tuple(keys))
+
+
+def add_up(parts: Iterable[Tallies]) -> Totals:
+    """Combine the parts' eager tallies, in memory that follows the size of the answer."""
+    piles: dict[str, list[pl.DataFrame]] = {}
+    keys: dict[str, tuple[str, ...]] = {}
+    for part in parts:
+        for name, piece in part.items():
+            keys[name] = piece.keys
+            pile = piles.setdefault(name, [])
+            pile.append(piece.frame.to_native().cast({pl.UInt32: pl.Int64}))
+            if sum(map(len, pile)) > 3 * len(pile[0]) + _SPARE_ROWS:
+                pile[:] = [combine(pl.concat(pile), piece.keys)]
+    return {name: combine(pl.concat(piles.pop(name)), keys[name]) for name in keys}
+
+
+def combine(frame: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
+    """Aggregate tallies again, by the rule of :class:`Tally`."""
+    if not keys:
+        return frame
+    ways = {"min_": pl.min, "max_": pl.max}
+    rest = [name for name in frame.columns if name not in keys]
+    return frame.group_by(keys).agg(ways.get(name[:4], pl.sum)(name) for name in rest)

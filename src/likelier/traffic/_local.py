@@ -1,0 +1,132 @@
+"""The default engine: Polars, on one part of the log's time after another."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+from uuid import uuid4
+
+import narwhals as nw
+import polars as pl
+
+from likelier.core import thread_count
+
+from ._frames import Frame, Tallies, Totals, add_up
+from ._merge import Merged, Rules, link, merge
+from ._recipe import Input
+from ._rows import Bundle, RowReader, census
+from ._span import Span
+from ._spill import Spill
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+_LABELS = ("group", "site")
+_MOST_THREADS = 4  # each holds a part, and Polars spreads the work on it further
+
+
+class LocalEngine:
+    """Files the typed rows by time, so that memory follows a part's size and not the log's."""
+
+    def __init__(self, inputs: Iterable[Input], reader: RowReader) -> None:
+        self._inputs, self._reader = inputs, reader
+        self._labels = pl.Categorical(pl.Categories(uuid4().hex))
+        self._known = pl.Series(dtype=self._labels)  # keeps the categories alive
+        self._rows, self._legs = Spill(), Spill()
+        self._leg_columns: list[str] = []
+
+    def read(self) -> Totals:
+        """Read the log, and return its census."""
+
+        def file(bundle: Bundle) -> Tallies:
+            rows, digest = self._reader.read(bundle)
+            coded = self.frame(rows)
+            self._rows.add(coded.select(self._reader.columns(callers=True)).to_native())
+            return census(coded, nw.from_native(digest))
+
+        return self._total(_ahead(file, self._reader.bundles(self._inputs)))
+
+    def measure(
+        self, span: Span, rules: Rules, measure: Callable[[Merged], Tallies], *, callers: bool
+    ) -> Totals:
+        """Merge the rows, and measure the calls."""
+        parts = self._linked(span, rules, callers=callers)
+        return self._total(_ahead(lambda part: measure(merge(part[0], rules)), parts))
+
+    def keep(self, legs: Frame) -> None:
+        """Keep some legs for :meth:`revisit`."""
+        self._leg_columns = legs.columns
+        self._legs.add(legs.to_native())
+
+    def revisit(self, span: Span, measure: Callable[[Frame, Frame, Span], Tallies]) -> Totals:
+        """Measure the legs again, in parts, with those of earlier parts that are still up."""
+
+        def parts() -> Iterator[tuple[Frame, Frame, Span]]:
+            up: list[pl.DataFrame] = []
+            for legs, until in self._legs.parts(span, self._leg_columns):
+                every = pl.concat([*up, legs])
+                ends = every["start"] + every["duration"]
+                time = Span(legs.select(pl.min("start")).item(), ends.to_frame().max().item() + 1)
+                yield nw.from_native(legs), nw.from_native(every), time
+                up = [every.filter(ends > until)]
+
+        totals = self._total(_ahead(lambda part: measure(*part), parts()))
+        self._legs = Spill()
+        return totals
+
+    def calls(self, span: Span, rules: Rules) -> Iterator[pl.DataFrame]:
+        """Yield the calls in parts; none starts before a call of an earlier part."""
+        early: list[pl.DataFrame] = []
+        for linked, settled in self._linked(span, rules, callers=True):
+            calls = pl.concat([*early, self._decoded(merge(linked, rules).calls.to_native())])
+            yield calls.filter(pl.col("start") < settled)
+            early = [calls.filter(pl.col("start") >= settled)]
+
+    def code(self, label: str) -> int:
+        """Give the number that stands for a group or site."""
+        return int(pl.Series([label], dtype=self._labels).to_physical().item())
+
+    def frame(self, table: pl.DataFrame) -> Frame:
+        """Put numbers in place of a table's groups and sites."""
+        names = [name for name in _LABELS if name in table]
+        return nw.from_native(table.with_columns(pl.col(names).cast(self._labels).to_physical()))
+
+    def _linked(self, span: Span, rules: Rules, *, callers: bool) -> Iterator[tuple[Frame, int]]:
+        """Yield whole chains, and the time before which no later chain starts.
+
+        A chain that a later row could still join waits for the next part.
+        """
+        columns = self._reader.columns(callers=callers)
+        waiting: list[pl.DataFrame] = []
+        for rows, until in self._rows.parts(span, columns):
+            linked = link(nw.from_native(pl.concat([*waiting, rows])), rules)
+            frame = linked.to_native()
+            if until >= span.end:
+                yield linked, until
+                return
+            unfinished = linked.filter(rules.reach() >= until).to_native()["chain"]
+            is_open = frame["chain"].is_in(unfinished.implode())
+            waiting = [frame.filter(is_open).select(columns)]
+            settled = waiting[0].select(pl.min("start").fill_null(until)).item()
+            yield nw.from_native(frame.filter(~is_open)), settled
+        yield link(nw.from_native(pl.concat(waiting)), rules), span.end
+
+    def _total(self, parts: Iterable[Tallies]) -> Totals:
+        return {name: self._decoded(frame) for name, frame in add_up(parts).items()}
+
+    def _decoded(self, frame: pl.DataFrame) -> pl.DataFrame:
+        codes = pl.col([name for name in _LABELS if name in frame]).cast(pl.UInt32)
+        return frame.with_columns(codes.cat.to(self._labels).cast(pl.String))
+
+
+def _ahead(function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:
+    """Map in order on a few threads, drawing only as many items as they can take."""
+    threads = min(thread_count(), _MOST_THREADS)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Answer]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) >= threads:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()

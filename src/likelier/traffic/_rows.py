@@ -1,0 +1,173 @@
+"""Reading a log piece by piece, and accounting for each row. Spark's workers run this code too."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import narwhals as nw
+import polars as pl
+
+from likelier.tables import Batch, Piece, Source, labels
+
+from ._cells import FINGERPRINT, ROW, Fault, hashed, type_cells
+from ._formats import FILE
+from ._frames import Frame, Tallies, tally
+from ._recipe import Input, Recipe
+from ._sources import CallFiles
+from ._terms import DAY
+
+Bundle: TypeAlias = list[tuple[Input, Piece]]
+"""Pieces that are typed together, so that many small files cost little more than one."""
+
+Batches: TypeAlias = Sequence[tuple[Input, Batch]]
+
+LINES = 1 << 40  # a row's number is its source's times this, plus its line
+RANK_DIGITS = 19
+
+_BUNDLE_BYTES = 4_000_000
+_SHOWN_CHARACTERS = 60
+_REMARKS = {"row": pl.Int64, "reason": pl.String, "value": pl.String, "used": pl.Boolean}
+_DIGEST = {"reason": pl.String, "used": pl.Boolean, "rows": pl.Int64, "min_example": pl.String}
+
+
+class Typed(NamedTuple):
+    """What came of some batches.
+
+    Attributes:
+        rows: The rows that can be used.
+        remarks: The ``row``, ``reason`` and ``value`` of each row with a fault, and whether it
+            is ``used`` even so.
+    """
+
+    rows: pl.DataFrame
+    remarks: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class RowReader:
+    """Types the pieces of a log, on any thread or machine."""
+
+    recipe: Recipe
+
+    def columns(self, *, callers: bool) -> list[str]:
+        """Name the columns that merging needs, with the callers' names or if possible without."""
+        roles = self.recipe.roles
+        optional = ("talk", "event", "caller") if callers or "event" in roles else ("talk",)
+        more = [role for role in optional if role in roles]
+        return ["start", "duration", "group", "site", "row", "key", "fingerprint", *more]
+
+    def wanted(self, each: Input) -> Sequence[str]:
+        """Name the columns to read from a source."""
+        return each.source.names if self._whole_rows else list(dict.fromkeys(each.names.values()))
+
+    def bundles(self, inputs: Iterable[Input]) -> Iterator[Bundle]:
+        """Cut large sources into pieces, and put small ones together."""
+        bundle: Bundle = []
+        weight = 0
+        for each in inputs:
+            small = each.source.separator and 0 < each.size < _BUNDLE_BYTES / 20
+            for piece in each.source.pieces(self.wanted(each), typed=True):
+                if not small:
+                    yield [(each, piece)]
+                    continue
+                bundle.append((each, piece))
+                weight += each.size
+                if weight > _BUNDLE_BYTES:
+                    yield bundle
+                    bundle, weight = [], 0
+        if bundle:
+            yield bundle
+
+    def read(self, bundle: Bundle) -> tuple[pl.DataFrame, pl.DataFrame]:
+        """Return a bundle's usable rows, and a digest of the remarks on it."""
+        batches = [(each, piece()) for each, piece in bundle]
+        rows, remarks = self.typed(batches)
+        return rows, _digest(remarks, batches)
+
+    def typed(self, batches: Batches) -> Typed:
+        """Type some batches, and account for each of their rows."""
+        cells = pl.concat([self._cells(each, batch) for each, batch in batches], rechunk=True)
+        cells = cells.with_columns(**self.recipe.form.derived)
+        rows, faults = type_cells(cells, self.recipe)
+        remarks = [pl.DataFrame(schema=_REMARKS)]
+        remarks += [_ragged(each, batch) for each, batch in batches if len(batch.ragged)]
+        usable = pl.repeat(True, len(rows), eager=True)
+        for fault in faults:
+            if fault.rows.any():
+                failing = fault.rows.fill_null(False) & usable
+                usable = usable if fault.used else usable & ~failing
+                remarks.append(_remarks(cells.filter(failing), fault))
+        return Typed(rows.filter(usable), pl.concat(remarks))
+
+    @property
+    def _whole_rows(self) -> bool:
+        """Whether every cell is needed, to tell a copy of a row from a like one."""
+        return self.recipe.form.whole_rows and self.recipe.rules.by is not None
+
+    def _cells(self, each: Input, batch: Batch) -> pl.DataFrame:
+        """Give a batch the columns and names of the recipe."""
+        frame, form = batch.frame, self.recipe.form
+        blank = pl.Series(dtype=pl.String).clear(len(frame))
+        cells = {n: frame[each.names[n]] if n in each.names else blank for n in self.recipe.cells}
+        if form.derived or form.not_calls:
+            cells = {name: labels(column) for name, column in cells.items()}
+            cells[FILE] = pl.repeat(each.source.name, len(frame), eager=True)
+        cells[ROW] = batch.lines.cast(pl.Int64) + each.number * LINES
+        if self._whole_rows:
+            plain = [name for name, dtype in frame.schema.items() if not dtype.is_nested()]
+            cells[FINGERPRINT] = hashed(*(frame[name] for name in sorted(plain, key=str.casefold)))
+        return pl.DataFrame(cells)
+
+
+def census(rows: Frame, digest: Frame) -> Tallies:
+    """Count what must be known before merging: the days, groups and sites, and the remarks."""
+    start, count = nw.col("start"), nw.len()
+    days = rows.select("start", "offset", day=start // DAY)
+    names = ["group", "label"] if "label" in rows.collect_schema() else ["group"]
+    first = nw.col("min_example").min()
+    return {
+        "days": tally(
+            days, ["day", "offset"], rows=count, min_start=start.min(), max_start=start.max()
+        ),
+        "groups": tally(rows, names, rows=count),
+        "sites": tally(rows, ["site"], rows=count),
+        "remarks": tally(digest, ["reason", "used"], rows=nw.col("rows").sum(), min_example=first),
+    }
+
+
+def place(source: Source, line: int) -> str:
+    """Say where a row stands."""
+    if isinstance(source, CallFiles):
+        return source.paths[line - 1]
+    return f"{source.name}, {source.unit} {line}"
+
+
+def _ragged(each: Input, batch: Batch) -> pl.DataFrame:
+    many = isinstance(each.source, CallFiles)
+    return batch.ragged.select(
+        row=pl.col("line") + each.number * LINES,
+        reason=pl.lit("an unreadable file" if many else "too many or too few cells"),
+        value="text",
+        used=False,
+    )
+
+
+def _remarks(failing: pl.DataFrame, fault: Fault) -> pl.DataFrame:
+    shown = [pl.lit(labels(failing[name])) for name in fault.columns] or [pl.lit("")]
+    value = pl.concat_str(shown, separator=" ", ignore_nulls=True)
+    return failing.select(row=ROW, reason=pl.lit(fault.reason), value=value, used=fault.used)
+
+
+def _digest(remarks: pl.DataFrame, batches: Batches) -> pl.DataFrame:
+    """Count the rows of each reason, and word an example that sorts by its row's number.
+
+    A batch's notes come as reasons that have no rows.
+    """
+    entries = [(note, True, 0, "") for _, batch in batches for note in batch.notes]
+    sources = {each.number: each.source for each, _ in batches}
+    firsts = remarks.group_by("reason", "used").agg(pl.len(), pl.first("row", "value"))
+    for reason, used, rows, row, value in firsts.rows():
+        shown = value[:_SHOWN_CHARACTERS] + "..." * (len(value) > _SHOWN_CHARACTERS)
+        example = place(sources[row // LINES], row % LINES) + (f": {shown!r}" if shown else "")
+        entries.append((reason, used, rows, f"{row:0{RANK_DIGITS}}{example}"))
+    return pl.DataFrame(entries, _DIGEST, orient="row")

@@ -1,0 +1,132 @@
+"""Finding the silences in which many calls were expected."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import narwhals as nw
+import numpy as np
+import polars as pl
+
+from ._clock import Clock, Floats, Ints, as_datetime, covered
+from ._frames import Frame, Tally, tally
+from ._terms import DAY, HOUR, SLOT, WEEK
+
+_MANY_CALLS = 20
+_NEIGHBOURS = 8  # on either side
+_SATURDAY_NOON = 2 * DAY + 12 * HOUR  # the first one of 1970
+
+
+@dataclass(frozen=True)
+class Silence:
+    """A time without any call, in local time.
+
+    Attributes:
+        start: The last call before it.
+        end: The first call after it.
+        expected: How many calls such a time usually has.
+    """
+
+    start: datetime
+    end: datetime
+    expected: float
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """Which local times the log speaks for.
+
+    Attributes:
+        first: The first call, in local milliseconds.
+        last: The last call.
+        lost: The silences' spans.
+    """
+
+    clock: Clock
+    first: int
+    last: int
+    lost: list[tuple[int, int]]
+    silences: tuple[Silence, ...]
+
+    def hours(self) -> Ints:
+        """Give the start of each local hour from the first call to the last."""
+        return np.arange(self.first // HOUR * HOUR, self.last + 1, HOUR)
+
+    def passes(self) -> Floats:
+        """Tell how often each of the hours came."""
+        return self.clock.passes(self.hours(), HOUR)
+
+    def missed(self) -> Floats:
+        """Give the share of each hour that was silent, skipped, or outside the log."""
+        outside = [(self.first - HOUR, self.first), (self.last, self.last + HOUR)]
+        share = covered(self.hours(), HOUR, self.lost + outside)
+        return np.where(self.passes() == 0, 1.0, share)
+
+    def complete(self) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+        """Tell which hours the log covers, give or take five minutes."""
+        return self.missed() <= SLOT / HOUR
+
+
+def tally_pulse(calls: Frame) -> Tally:
+    """Count calls, which have a ``local`` start, per five minutes; note the first and last."""
+    local = nw.col("local")
+    slots = calls.select("local", slot=local // SLOT)
+    return tally(slots, ["slot"], calls=nw.len(), min_local=local.min(), max_local=local.max())
+
+
+def find_coverage(pulse: pl.DataFrame, clock: Clock) -> Coverage:
+    """Judge each long gap between calls against the same hours of other weeks."""
+    pulse = pulse.sort("slot")
+    firsts, lasts = pulse["min_local"].to_numpy(), pulse["max_local"].to_numpy()
+    history = _History(pulse["slot"].to_numpy(), np.append(0, pulse["calls"].cum_sum()))
+    long = firsts[1:] - lasts[:-1] >= 2 * SLOT
+    starts, ends = lasts[:-1][long], firsts[1:][long]
+    skipped = sum((high - low) * ((starts < low) & (high <= ends)) for low, high in clock.skipped())
+    lengths = ends - starts - skipped
+    expected = history.expected(starts, ends) * lengths / (ends - starts)
+    # Calls come in bursts, so a gap of minutes needs far more of them to be surprising.
+    found = expected * np.minimum(lengths / HOUR, 1) ** 2 >= _MANY_CALLS
+    lost = list(zip(starts[found].tolist(), ends[found].tolist(), strict=True))
+    silences = tuple(
+        Silence(as_datetime(start), as_datetime(end), float(round(calls)))
+        for (start, end), calls in zip(lost, expected[found], strict=True)
+    )
+    return Coverage(clock, int(firsts[0]), int(lasts[-1]), lost, silences)
+
+
+@dataclass(frozen=True)
+class _History:
+    """The slots that have calls, and the number of calls before each."""
+
+    slots: Ints
+    before: Ints
+
+    def expected(self, starts: Ints, ends: Ints) -> Floats:
+        """Give the median count of other weeks; in a short log, the least of other days."""
+        weeks = np.sort(self._elsewhere(starts, ends, WEEK), axis=1)
+        known = np.isfinite(weeks).sum(axis=1)
+        lower_median = weeks[np.arange(len(weeks)), np.maximum(known - 1, 0) // 2]
+        days = self._elsewhere(starts, ends, DAY).min(axis=1)
+        # A first weekend has nothing to be held against.
+        days[np.isinf(days) | _spans_any(starts, ends, [_SATURDAY_NOON, _SATURDAY_NOON + DAY])] = 0
+        lengths = ends - starts
+        rest = (self.slots[-1] + 1 - self.slots[0]) * SLOT - lengths
+        at_mean_rate = self.before[-1] * lengths / rest
+        return np.select([known > 0, lengths > WEEK], [lower_median, at_mean_rate], days)
+
+    def _elsewhere(self, starts: Ints, ends: Ints, period: int) -> Floats:
+        """Count the calls in each span, moved by whole periods; infinity outside the log."""
+        clear = -((starts - ends) // period)  # the fewest periods that move a span off itself
+        further = clear[:, None] + np.arange(_NEIGHBOURS)
+        shifts = np.hstack([further, -further]) * period
+        lows, highs = (starts[:, None] + shifts) // SLOT + 1, (ends[:, None] + shifts) // SLOT
+        before_low, before_high = self.before[np.searchsorted(self.slots, [lows, highs])]
+        inside = (lows >= self.slots[0]) & (highs <= self.slots[-1] + 1)
+        return np.where(inside, before_high - before_low, np.inf)
+
+
+def _spans_any(
+    starts: Ints, ends: Ints, times_of_week: Sequence[int]
+) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    waits = (np.array(times_of_week) - starts[:, None]) % WEEK
+    return np.asarray(waits.min(axis=1) < ends - starts)

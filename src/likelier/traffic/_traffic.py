@@ -1,0 +1,210 @@
+"""From a log to its calls, behaviour and load."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from likelier.core import LikelierError, step
+from likelier.tables import write_table
+
+from ._account import check_usable, remarks_in_words, set_aside, set_aside_rows
+from ._behaviour import Behaviour, build_behaviour, measure_names
+from ._clock import as_datetime
+from ._engine import Engine
+from ._formats import UNKNOWN
+from ._frames import Totals
+from ._grid import Grid, build_grid
+from ._groups import find_roster, read_group_info
+from ._load import Load
+from ._local import LocalEngine
+from ._measures import Survey
+from ._options import LogOptions
+from ._reading import Reading, could_add, guesses
+from ._recipe import Input, settle
+from ._rows import RowReader
+from ._silences import Coverage, Silence, find_coverage
+from ._sources import LogLike, Opened, open_log
+from ._span import find_clock, find_span
+from ._spark import SparkEngine, is_spark_frame, open_spark_frame
+from ._terms import HOUR, MOST_GROUPS, MOST_SITES, NONE
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Traffic:
+    """All that was measured of a log.
+
+    Attributes:
+        reading: How the log was read, and what became of each row.
+        groups: Each ``group`` with its ``label``, ``calls`` and attributes, the busiest first.
+            ``(none)`` has the calls that lack a group, and ``(all)`` those of a log without any.
+        load: What was held where; ``None`` without durations, or if it was not asked for.
+    """
+
+    reading: Reading
+    groups: pl.DataFrame
+    load: Load | None
+    _survey: Survey
+    _totals: Totals
+    _coverage: Coverage
+
+    @property
+    def silences(self) -> tuple[Silence, ...]:
+        """The times without calls in which many were expected."""
+        return self._coverage.silences
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        """Each group's or caller's calls, hour by hour."""
+        recipe = self._survey.recipe
+        per, info = recipe.options.per, self.groups.drop("calls")
+        if per == "caller":
+            members = self._totals["members"].with_columns(pl.col("caller").fill_null(NONE))
+            ranked = members.sort("calls", "group", descending=[True, False])
+            usual = ranked.unique("caller", keep="first").drop("calls")
+            info = usual.join(info, on="group").drop("group", "label")
+        elif info["label"].equals(info["group"]):
+            info = info.drop("label")
+        measures = measure_names(recipe.roles)
+        return build_behaviour(self._totals[per], per, measures, self._coverage, info)
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Each group's calls and channel time in every local hour, in the order of ``groups``."""
+        held = pl.col("channel_time") if self._survey.recipe.timed else None
+        if assumed := self._survey.assumed_duration:
+            held = pl.col("sites") * assumed
+        return build_grid(self._totals["group"], self.groups["group"], self._coverage, held)
+
+    def calls(self) -> pl.DataFrame:
+        """Return every call, in order of time.
+
+        The columns are the local ``start``, ``group``, ``caller``, ``duration``, the number of
+        ``sites``, and ``channel_time`` over all of them. Lengths are in seconds.
+        """
+        return pl.concat(self._calls())
+
+    def write_calls(self, path: str | os.PathLike[str]) -> None:
+        """Write every call as CSV or Parquet, without holding them all."""
+        write_table(self._calls(), path)
+
+    def first_calls(self, count: int = 20) -> pl.DataFrame:
+        """Return the earliest calls, without merging the rest of the log."""
+        parts: list[pl.DataFrame] = []
+        for part in self._calls():
+            parts.append(part)
+            if sum(map(len, parts)) >= count:
+                break
+        return pl.concat(parts).head(count)
+
+    def _calls(self) -> Iterator[pl.DataFrame]:
+        survey = self._survey
+        return map(survey.described, survey.engine.calls(survey.span, survey.recipe.rules))
+
+
+def measure_traffic(
+    log: LogLike, options: LogOptions | None = None, *, load: bool = True
+) -> Traffic:
+    """Read a log, merge its rows into calls, and measure them.
+
+    Args:
+        log: A path, a glob, a folder, a list of these, or a data frame, Spark's included.
+        options: How to read it.
+        load: Whether to measure load too, which takes a second pass.
+
+    Example:
+        >>> log = pl.DataFrame({"time": ["2024-03-01 09:15", "2024-03-01 11:40"], "queue": "sales"})
+        >>> measure_traffic(log).behaviour.hourly["calls"].to_list()
+        [1, 0, 1]
+    """
+    options = options or LogOptions()
+    with step("Reading the log"):
+        given = read_group_info(options)
+        opened = open_spark_frame(log, options) if is_spark_frame(log) else open_log(log, options)
+        recipe, inputs = settle(opened, options)
+        reader = RowReader(recipe)
+        engine = _engine(log, inputs, reader)
+        census = engine.read()
+    check_usable(census, inputs)
+    _check_counts(census)
+    span = find_span(census["days"])
+    clock, clock_notes = find_clock(census["days"], span, options)
+    taken = ("caller", "hour", "complete", *measure_names(["site", "duration"]))
+    roster = find_roster(census["groups"], (span.end - span.start) // HOUR, given, taken)
+    own_clock = options.log_timezone in (None, options.timezone or options.log_timezone)
+    overlaid = own_clock and census["days"]["offset"].has_nulls()
+    survey = Survey(
+        engine=engine, recipe=recipe, span=span, clock=clock, apart=roster.apart, overlaid=overlaid
+    )
+    load = load and (recipe.timed or survey.assumed_duration is not None)
+    with step("Merging and measuring calls"):
+        totals = survey.totals(load=load)
+        measured = survey.load(totals) if load else None
+    coverage = find_coverage(totals["pulse"], clock)
+    notes = [*clock_notes, *roster.notes]
+    reading = _reading(opened, inputs, survey, census | totals, coverage, notes)
+    groups = roster.table(totals["group"].group_by("group").agg(pl.sum("calls")))
+    kept = {name: totals[name] for name in ("group", "caller", "members") if name in totals}
+    return Traffic(reading, groups, measured, survey, kept, coverage)
+
+
+def _engine(log: LogLike, inputs: Sequence[Input], reader: RowReader) -> Engine:
+    options = reader.recipe.options
+    implied = options.master or is_spark_frame(log)
+    if options.engine == "spark" or (options.engine is None and implied):
+        return SparkEngine(inputs, reader)
+    return LocalEngine(inputs, reader)
+
+
+def _check_counts(census: Totals) -> None:
+    for role, most in (("group", MOST_GROUPS), ("site", MOST_SITES)):
+        if (count := census[f"{role}s"][role].n_unique()) > most:
+            raise LikelierError(
+                f"The log has {count:,} {role}s, and the limit is {most:,}. "
+                f"Is --{role} the right column?"
+            )
+
+
+def _reading(
+    opened: Opened,
+    inputs: Sequence[Input],
+    survey: Survey,
+    totals: Totals,
+    coverage: Coverage,
+    notes: Sequence[str],
+) -> Reading:
+    recipe, span = survey.recipe, survey.span
+    aside = set_aside(totals, span, totals["copies"], inputs)
+    faulty = totals["remarks"].filter(~pl.col("used"))
+    read = int(totals["days"]["rows"].sum() + faulty["rows"].sum())
+    several = len(inputs) > 1
+    of_files = [
+        f"{each.source.name}: {note}" if several else note
+        for each in inputs
+        for note in each.source.notes
+    ]
+    return Reading(
+        files=opened.files,
+        format=None if recipe.form is UNKNOWN else recipe.form.name,
+        kind=recipe.form.kind,
+        roles=recipe.roles,
+        timezone=recipe.options.timezone or recipe.options.log_timezone,
+        rows_read=read,
+        rows_used=read - sum(each.rows for each in aside),
+        set_aside=aside,
+        calls=int(totals["pulse"]["calls"].sum()),
+        first=as_datetime(coverage.first),
+        last=as_datetime(coverage.last),
+        could_add=tuple(could_add(recipe, inputs[0].source.names)),
+        _set_aside_rows=lambda: set_aside_rows(RowReader(recipe), inputs, span, survey.copies()),
+        notes=(
+            *guesses(recipe),
+            *opened.notes,
+            *of_files[:10],
+            *recipe.notes,
+            *remarks_in_words(totals, aside, read),
+            *notes,
+        ),
+    )

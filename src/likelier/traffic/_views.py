@@ -1,0 +1,48 @@
+"""What the commands for a single step show: that step's answer, and how the log was read."""
+
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from likelier.core import Result, Section, Table, counted
+
+from ._behaviour import Behaviour
+from ._reading import Reading
+from ._silences import Silence
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CallsView(Result):
+    """The first of a log's calls."""
+
+    first_calls: pl.DataFrame
+    reading: Reading
+
+    def summary(self) -> Section:
+        """Show the calls, in the columns that the log has."""
+        count, calls = self.reading.calls, self.first_calls
+        start = pl.col("start").dt.to_string("%Y-%m-%d %H:%M:%S%.f")
+        calls = calls.select(column for column in calls if column.count()).with_columns(start)
+        heads = [name.replace("_", " ").capitalize() for name in calls.columns]
+        title = "" if len(calls) == count else f"The first {len(calls)}"
+        table = Table(title, heads, calls.rows(), {"Duration": ".2f", "Channel time": ".2f"})
+        finding = f"{counted(count, 'call')} in {counted(self.reading.rows_used, 'row')}."
+        return Section("Calls", [finding], [table, self.reading.summary()])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BehaviourView(Result):
+    """A log's behaviour, and the silences that leave gaps in it."""
+
+    behaviour: Behaviour
+    silences: tuple[Silence, ...]
+    reading: Reading
+
+    def summary(self) -> Section:
+        """Add the silences and the reading to the behaviour's own summary."""
+        section = self.behaviour.summary()
+        blocks = list(section.blocks)
+        if rows := [(each.start, each.end, int(each.expected)) for each in self.silences]:
+            heads = ("From", "To", "Calls expected")
+            blocks.append(Table("Silences, whose hours count as missing", heads, rows))
+        return replace(section, blocks=[*blocks, self.reading.summary()])
