@@ -6,7 +6,15 @@ Importing this package imports scikit-learn, which is slow: do it on use.
 from ._bayes import BayesClassifier
 from ._estimator import Classifier
 from ._explanation import Explanation
+from ._inputs import MOST_CLASSES
 from ._naive import NaiveBayes
 from ._selection import Selection
 
-__all__ = ["BayesClassifier", "Classifier", "Explanation", "NaiveBayes", "Selection"]
+__all__ = [
+    "MOST_CLASSES",
+    "BayesClassifier",
+    "Classifier",
+    "Explanation",
+    "NaiveBayes",
+    "Selection",
+]
