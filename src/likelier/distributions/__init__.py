@@ -1,0 +1,21 @@
+"""Per-column models and the counting kernel, shared by all that learns from a table."""
+
+from ._categorical import Categorical
+from ._choice import candidate_families, choose_family, family_from_state
+from ._count import Count
+from ._family import Family
+from ._joint import count_cells, joint_counts
+from ._normal import LogNormal, Normal
+
+__all__ = [
+    "Categorical",
+    "Count",
+    "Family",
+    "LogNormal",
+    "Normal",
+    "candidate_families",
+    "choose_family",
+    "count_cells",
+    "family_from_state",
+    "joint_counts",
+]

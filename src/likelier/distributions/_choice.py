@@ -1,0 +1,86 @@
+"""Which family a column gets."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from likelier.tables import Column
+
+from ._categorical import Categorical
+from ._count import Count
+from ._family import Family, Floats
+from ._normal import LogNormal, Normal
+
+_FAMILIES = {family.kind: family for family in (Categorical, Normal, LogNormal, Count)}
+
+# Numbers may be the codes of categories if there are few of them and each recurs.
+_MOST_LEVELS = 10
+_ROWS_PER_LEVEL = 5
+
+# Another family replaces the plain normal only on strong evidence (Kass and Raftery 1995).
+_STRONG_EVIDENCE = 3.0
+
+
+def candidate_families(column: Column, values: Floats) -> list[Family]:
+    """List the families that can hold a column, the plainest first.
+
+    Example:
+        >>> visits = Column("visits", "number", precision=1.0)
+        >>> [family.kind for family in candidate_families(visits, np.array([0.0, 1, 4]))]
+        ['normal', 'log-normal', 'count']
+    """
+    if column.kind == "category":
+        return [Categorical.uniform(max(len(column.states), 1))]
+    seen = values[np.isfinite(values)]
+    levels = np.unique(seen)
+    families: list[Family] = [Normal.around(seen, column.precision)]
+    if len(levels) < 2:
+        return families
+    if len(levels) <= min(_MOST_LEVELS, len(seen) / _ROWS_PER_LEVEL):
+        coded = Categorical.uniform(len(levels), tuple(levels.tolist()))
+        families = [coded] if len(levels) == 2 else [*families, coded]
+    if levels[0] >= 0 and isinstance(families[0], Normal):
+        families.append(LogNormal.around(seen, column.precision))
+        if column.precision == 1 and (levels == np.round(levels)).all():
+            families.append(Count(float(seen.mean())))
+    return families
+
+
+def choose_family(column: Column, values: Floats, memberships: Floats | None = None) -> Family:
+    """Pick the family of the highest marginal likelihood, within classes if they are given.
+
+    Example:
+        >>> incomes = np.random.default_rng(0).lognormal(10, 1, 200)
+        >>> choose_family(Column("income", "number"), incomes).kind
+        'log-normal'
+    """
+    plain, *others = candidate_families(column, values)
+    if not others:
+        return plain
+    weights = np.ones((len(values), 1)) if memberships is None else memberships
+
+    def evidence(family: Family) -> float:
+        total = float(family.log_marginal(family.statistics(values, weights)).sum())
+        # A density becomes the probability of a recorded value, as the other families give.
+        if isinstance(family, Normal) and column.precision:
+            total += math.log(column.precision) * weights[np.isfinite(values)].sum()
+        return total + (_STRONG_EVIDENCE if family is plain else 0.0)
+
+    return max([plain, *others], key=evidence)
+
+
+def family_from_state(state: Mapping[str, Any]) -> Family:
+    """Rebuild a family from its ``to_state()``.
+
+    Example:
+        >>> family_from_state(Count(2.0).to_state())
+        Count(mean=2.0, shape=1.0)
+    """
+    settings: dict[str, Any] = {
+        name: tuple(map(float, value)) if isinstance(value, list | tuple) else float(value)
+        for name, value in dict(state).items()
+        if name != "family"
+    }
+    return _FAMILIES[state["family"]](**settings)
