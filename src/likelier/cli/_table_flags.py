@@ -56,9 +56,9 @@ class TableFlags(FileFlags):
 
     def load(self, path: str, *, needed: tuple[str, ...] = ()) -> "Loaded":
         """Read the table. The ``needed`` columns stay whatever ``--columns`` selects."""
-        from likelier.tables import load_table
+        from likelier.tables import TableOptions, load_table
 
-        return load_table(path)
+        return load_table(path, TableOptions(**asdict(self), needed=needed))
 
 
 DEFAULT_READING = TableFlags()

@@ -1,18 +1,22 @@
 """Reading, typing, encoding and binning tables."""
 
 from ._bins import Bins, quantile_bins, roundest
+from ._date_order import settle_date_order
 from ._durations import DURATION_UNITS, parse_durations
-from ._encode import Column, Encoded, encode, encode_like, labels
+from ._encode import Column, Encoded, encode, encode_like
+from ._kinds import as_times
+from ._labels import labels
 from ._load import Loaded, TableLike, load_table, read_table
 from ._numbers import parse_numbers, settle_decimal
 from ._open import open_source, open_sources
 from ._options import DateOrder, ReadOptions, TableOptions
-from ._source import Batch, EmptyFile, Piece, Source
-from ._times import parse_clock, parse_times, settle_date_order
-from ._write import write_table
+from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
+from ._times import parse_clock, parse_times
+from ._write import TABLE_ENDINGS, check_table_ending, write_table
 
 __all__ = [
     "DURATION_UNITS",
+    "TABLE_ENDINGS",
     "Batch",
     "Bins",
     "Column",
@@ -25,6 +29,8 @@ __all__ = [
     "Source",
     "TableLike",
     "TableOptions",
+    "as_times",
+    "check_table_ending",
     "encode",
     "encode_like",
     "labels",
@@ -36,9 +42,11 @@ __all__ = [
     "parse_numbers",
     "parse_times",
     "quantile_bins",
+    "ragged_rows",
     "read_table",
     "roundest",
     "settle_date_order",
     "settle_decimal",
+    "trimmed",
     "write_table",
 ]

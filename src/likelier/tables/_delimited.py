@@ -78,10 +78,10 @@ def open_delimited(
         raise EmptyFile(name)
     check_width(max(len(row.cells) for row in head), name)
     layout = find_layout(head, options.gaps, options.header)
-    names = pl.DataFrame({"name": layout.names}).select(unshielded(pl.first())).to_series()
     return Delimited(
         name=name,
-        names=tuple(names) if names.n_unique() == len(names) else layout.names,
+        names=layout.names,
+        unnamed=tuple(n for n, cell in zip(layout.names, layout.header, strict=False) if not cell),
         options=options,
         notes=layout.notes,
         headed=bool(layout.header),

@@ -1,16 +1,23 @@
 """From a typed frame to the one matrix that every learner takes."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import LikelierError, choose
+from likelier.core import LikelierError, Table, choose, counted, listed
 
-from ._load import TableLike, load_table
+from ._labels import Coded, code_labels, labels, match_labels
+from ._layout import shorten
+from ._limits import LARGEST_NUMBER, MOST_CATEGORIES, check_cells
+from ._load import Loaded, TableLike, load_table
+from ._numbers import find_marks, parse_numbers
+from ._options import GAPS, TableOptions
+from ._profile import precision, unfit_labels, unfit_numbers
 
 
 @dataclass(frozen=True)
@@ -19,7 +26,7 @@ class Column:
 
     Attributes:
         states: A category's labels, sorted; its codes index them.
-        precision: The step in which a number was recorded: 1 for whole numbers.
+        precision: The step in which a number was recorded: 1 for whole numbers, and only them.
     """
 
     name: str
@@ -35,11 +42,13 @@ class Encoded:
     Attributes:
         values: Rows by columns, column-major. A category is its code and a gap is NaN.
         notes: What was guessed in reading, and which columns were left out.
+        left_out: Why each of those columns was left out.
     """
 
     columns: tuple[Column, ...]
     values: NDArray[np.float64]
     notes: tuple[str, ...] = ()
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -48,61 +57,197 @@ class Encoded:
 
     def codes(self, at: int) -> NDArray[np.int32]:
         """Return a category's codes, with -1 for a gap."""
-        return np.nan_to_num(self.values[:, at], nan=-1).astype(np.int32)
+        return np.fmax(self.values[:, at], -1).astype(np.int32)
+
+    def overview(self) -> Table:
+        """Tabulate how each column was read, for a report."""
+        rows: list[tuple[str, str, str, int | None]] = []
+        for column, values in zip(self.columns, self.values.T, strict=True):
+            known = values[~np.isnan(values)]
+            held = listed(map(shorten, column.states), most=6)
+            if column.kind == "number" and len(known):
+                held = f"{known.min():.6g} to {known.max():.6g}"
+            rows.append((column.name, column.kind, held, len(values) - len(known)))
+        rows += [(name, "left out", reason, None) for name, reason in self.left_out.items()]
+        header = ("Column", "Read as", "Values", "Gaps")
+        return Table("How each column was read", header, rows, detail=True)
 
 
 def encode(table: TableLike, *, keep: Collection[str] = ()) -> Encoded:
     """Encode a table for learning, in its own column order.
 
-    Empty, constant, id, free-text and time columns are left out with a note, unless named in
-    ``keep``.
+    Empty, constant, id, free-text and date columns are left out with a note, unless named in
+    ``keep``. A duration or a time of day is a number of seconds; so is a date, since 1970.
+
+    Example:
+        >>> encoded = encode({"sky": ["sun", "rain", None], "mm": [0, 2.5, 1], "town": ["A"] * 3})
+        >>> encoded.values.tolist(), encoded.notes
+        ([[1.0, 0.0], [0.0, 2.5], [nan, 1.0]], ("Left out 'town': it has one value.",))
     """
     loaded = load_table(table)
-    columns, notes = [], list(loaded.notes)
-    for series in loaded.frame:
-        if series.name not in keep and (reason := _useless(series)):
-            notes.append(f"Left out {series.name!r}: {reason}.")
+    frame, notes = loaded.frame, list(loaded.notes)
+    if not frame.height:
+        raise LikelierError(f"There are no rows in {loaded.name}.")
+    check_cells(frame.height * frame.width, loaded.name)
+    values = np.empty(frame.shape, order="F")
+    columns: list[Column] = []
+    left_out = {}
+    # A table's only other column is its one source of information, whatever it looks like.
+    alone = frame.width - len(keep) == 1
+    for series, cells in _cells(frame.get_columns(), notes):
+        name, slot = series.name, values[:, len(columns)]
+        trusted = name in loaded.declared
+        if isinstance(cells, Coded):
+            reason = unfit_labels(name, cells, trusted=trusted)
+            if not reason or name in keep:
+                columns.append(_category(name, cells, slot, notes))
+        elif cells is None:
+            reason = "its cells hold lists or records"
         else:
-            columns.append(_describe(series))
-    return Encoded(tuple(columns), encode_like(loaded, columns).values, tuple(notes))
+            distinct = np.unique(cells[~np.isnan(cells)])
+            reason = unfit_numbers(series, cells, distinct, trusted=trusted or alone)
+            if not reason or name in keep:
+                slot[:] = cells
+                columns.append(Column(name, "number", precision=precision(distinct)))
+        if reason and name in keep and cells is None:
+            raise LikelierError(f"Column {name!r} cannot be used: {reason}.")
+        if reason and name not in keep:
+            left_out[name] = reason
+    notes += _left_out_notes(left_out)
+    return Encoded(tuple(columns), values[:, : len(columns)], tuple(notes), left_out)
 
 
 def encode_like(table: TableLike, columns: Sequence[Column]) -> Encoded:
-    """Encode new rows as a model's own were encoded; a label not seen then is a gap."""
-    loaded = load_table(table)
+    """Encode new rows as a model's own were encoded; a label not seen then is a gap.
+
+    Example:
+        >>> columns = encode({"grade": ["1", "2", "x"]}).columns
+        >>> encode_like({"Grade": [2.0, 3.0]}, columns).values.tolist()
+        [[1.0], [nan]]
+    """
+    loaded = _load_like(table, columns)
+    notes = list(loaded.notes)
+    found = _found(loaded, columns)
     values = np.empty((loaded.frame.height, len(columns)), order="F")
-    for at, column in enumerate(columns):
-        series = loaded.frame[choose(column.name, loaded.frame.columns, "column")]
-        if column.kind == "category":
-            series = labels(series).cast(pl.Enum(column.states), strict=False).to_physical()
-        try:
-            values[:, at] = series.cast(pl.Float64).to_numpy()
-        except pl.exceptions.InvalidOperationError as error:
-            raise LikelierError(f"Column {column.name!r} should hold numbers.") from error
-    return Encoded(tuple(columns), values, loaded.notes)
+    coded = iter(
+        code_labels([s for s, c in zip(found, columns, strict=True) if c.kind != "number"])
+    )
+    for at, (series, column) in enumerate(zip(found, columns, strict=True)):
+        if column.kind == "number":
+            values[:, at] = _numbers(_as_numbers(series, loaded.name), notes)
+            continue
+        cells = next(coded)
+        seen = cells.labels()
+        codes = match_labels(seen, column.states)
+        values[:, at] = cells.mapped(codes)
+        if new := sorted(shorten(s) for s, code in zip(seen, codes, strict=True) if np.isnan(code)):
+            names = listed(map(repr, new), most=3)
+            notes.append(f"In {column.name!r}, labels new to the model count as gaps: {names}.")
+    return Encoded(tuple(columns), values, tuple(notes))
 
 
-def labels(series: pl.Series) -> pl.Series:
-    """Write values as labels, so that ``1``, ``1.0`` and ``"1"`` are one state."""
-    if series.dtype.is_float():
-        return series.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-    return series.cast(pl.String)
+def _load_like(table: TableLike, columns: Sequence[Column]) -> Loaded:
+    if not isinstance(table, str | os.PathLike):
+        return load_table(table)
+    categories = [column.name for column in columns if column.kind == "category"]
+    names = [column.name for column in columns]
+    return load_table(table, TableOptions(columns=names, categories=categories))
 
 
-def _useless(series: pl.Series) -> str | None:
-    present = labels(series).drop_nulls()
-    distinct = present.n_unique()
-    if distinct < 2:
-        return "it has one value" if distinct else "it is empty"
-    if series.dtype.is_temporal():
-        return "it holds times"
-    if series.dtype == pl.String and distinct > max(20, len(present) / 2):
-        return "it looks like an id or free text"
-    return None
+def _found(loaded: Loaded, columns: Sequence[Column]) -> list[pl.Series]:
+    """Find each of a model's columns; a category is taken as it was written."""
+    by_name = {series.name: series for series in loaded.frame.get_columns()}
+    found = []
+    for column in columns:
+        name = column.name
+        if name not in by_name:
+            try:
+                name = choose(name, by_name, "column")
+            except LikelierError:
+                raise LikelierError(
+                    f"The model needs a column {name!r}, but {loaded.name} has only "
+                    f"{listed(map(repr, by_name), most=20) or 'no columns'}. Add it, with empty "
+                    "cells where its value is unknown."
+                ) from None
+        as_text = column.kind == "category" and name in loaded.written
+        found.append(loaded.written[name] if as_text else by_name[name])
+    return found
 
 
-def _describe(series: pl.Series) -> Column:
-    if not series.dtype.is_numeric():
-        return Column(series.name, "category", tuple(labels(series).drop_nulls().unique().sort()))
-    steps = np.diff(series.cast(pl.Float64).drop_nulls().drop_nans().unique().sort().to_numpy())
-    return Column(series.name, "number", precision=float(steps.min()) if len(steps) else 1.0)
+def _cells(
+    columns: list[pl.Series], notes: list[str]
+) -> Iterator[tuple[pl.Series, Coded | NDArray[np.float64] | None]]:
+    """Pair each column with its labels or its numbers, or with nothing if it has neither."""
+    dtypes = [series.dtype for series in columns]
+    plain = [not _is_quantity(dtype) and not dtype.is_nested() for dtype in dtypes]
+    coded = iter(
+        code_labels([series for series, is_label in zip(columns, plain, strict=True) if is_label])
+    )
+    for series, dtype, is_label in zip(columns, dtypes, plain, strict=True):
+        if is_label:
+            yield series, next(coded)
+        else:
+            yield series, None if dtype.is_nested() else _numbers(series, notes)
+
+
+def _is_quantity(dtype: pl.DataType) -> bool:
+    return dtype.is_numeric() or dtype.is_temporal()
+
+
+def _category(name: str, cells: Coded, slot: NDArray[np.float64], notes: list[str]) -> Column:
+    if len(cells.present) > MOST_CATEGORIES:
+        raise LikelierError(
+            f"Column {name!r} has {len(cells.present):,} different labels, and the limit is "
+            f"{MOST_CATEGORIES:,}. Group them, or leave the column out with --ignore."
+        )
+    seen = cells.labels()
+    states = sorted(seen)
+    position = {state: float(code) for code, state in enumerate(states)}
+    slot[:] = cells.mapped([position[label] for label in seen])
+    alike: dict[str, str] = {}
+    for state in states:
+        if (twin := alike.setdefault(state.strip().casefold(), state)) != state and len(state) > 2:
+            notes.append(f"In {name!r}, {twin!r} and {state!r} count as different labels.")
+            break
+    return Column(name, "category", tuple(states))
+
+
+def _numbers(series: pl.Series, notes: list[str]) -> NDArray[np.float64]:
+    dtype = series.dtype
+    if dtype.is_temporal():
+        dated = dtype in (pl.Date, pl.Datetime)
+        ticks = series.dt.epoch("us") if dated else series.cast(pl.Duration("us")).to_physical()
+        series = ticks / 1e6
+    elif not (dtype.is_float() or dtype == pl.Int64):
+        series = series.cast(pl.Float64)
+    numbers = np.asarray(series.to_numpy(), np.float64)
+    if not (huge := np.abs(numbers) > LARGEST_NUMBER).any():
+        return numbers
+    if not np.isinf(numbers[huge]).all():
+        raise LikelierError(
+            f"Column {series.name!r} holds {numbers[huge & ~np.isinf(numbers)][0]:g}, and the "
+            f"limit is {LARGEST_NUMBER:g}. If it marks a gap, name it with --missing."
+        )
+    notes.append(f"In {series.name!r}, gaps replace {counted(int(huge.sum()), 'infinite value')}.")
+    return np.where(huge, np.nan, numbers)
+
+
+def _as_numbers(series: pl.Series, table: str) -> pl.Series:
+    """Read a column that a model knows as numbers, however the new table typed it."""
+    if _is_quantity(series.dtype) or series.dtype == pl.Boolean:
+        return series
+    text = labels(series).str.strip_chars()
+    numbers = parse_numbers(text, decimal=find_marks(text).sure or ".")
+    if len(strays := (numbers.is_null() & ~text.is_in(GAPS)).arg_true()):
+        raise LikelierError(
+            f"Column {series.name!r} should hold numbers, but row {strays[0] + 1} of {table} has "
+            f"{shorten(text[strays[0]])!r}. Correct it, or name it with --missing."
+        )
+    return numbers
+
+
+def _left_out_notes(left_out: Mapping[str, str]) -> Iterator[str]:
+    for reason in dict.fromkeys(left_out.values()):
+        names = [repr(name) for name, why in left_out.items() if why == reason]
+        why = reason if len(names) == 1 else reason.replace("it ", "each ", 1)
+        yield f"Left out {listed(names, most=20)}: {why}."

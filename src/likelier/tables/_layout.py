@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 from likelier.core import LikelierError, counted
 
-from ._times import looks_like_time
+from ._formulas import unshielded_names
+from ._spellings import looks_like_time
 
 _Kind = Literal["gap", "number", "time", "text"]
 _NUMBER = re.compile(r"[-+−(]?[$€£]?(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?[)%]?")
@@ -82,7 +83,7 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
             f"Skipped line {last.line}, which looks like units: {str(last)!r}. "
             f"If it is data, pass --header {rows[at].line}."
         )
-    names = unique_names(cells)
+    names = unique_names(unshielded_names(cells))
     return Layout(names, tuple(cells), last.line + 1, len(names), body.typed, tuple(notes))
 
 

@@ -5,6 +5,8 @@ from likelier.core import LikelierError
 MOST_COLUMNS = 10_000
 MOST_CELLS = 100_000_000
 MOST_CATEGORIES = 10_000
+# Beyond this, sums of squares overflow.
+LARGEST_NUMBER = 1e100
 LONGEST_CELL = 1_000_000
 LONGEST_LINE = 16_000_000
 # Logs shrink 5 to 50 times when packed; one repeated byte shrinks a thousand times.

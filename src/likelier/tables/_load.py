@@ -2,51 +2,232 @@
 
 import os
 import warnings
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-import narwhals as nw
-import numpy as np
 import polars as pl
 
+from likelier.core import LikelierError, choose
+
+from ._frames import to_frame
+from ._kinds import Typist
+from ._labels import labels
+from ._layout import shorten
+from ._limits import LONGEST_CELL, check_cells, check_width
+from ._open import open_source
+from ._options import DateOrder, TableOptions
+from ._parquet import Parquet
+from ._source import Batch, Source
+
 TableLike: TypeAlias = Any
-"""A path, any data frame, a mapping of columns, a 2-D array, or a :class:`Loaded`."""
+"""A path, any data frame, a mapping of columns, a list of rows, a matrix or a :class:`Loaded`."""
 
 
 @dataclass(frozen=True)
 class Loaded:
-    """A typed frame, with where it came from and what was guessed in reading it."""
+    """A typed frame, with where it came from and what was guessed in reading it.
+
+    Attributes:
+        declared: The columns whose kind the user gave, which are never taken for ids.
+        written: The original text of columns such as dates and prices.
+    """
 
     frame: pl.DataFrame
     name: str = "the table"
     notes: tuple[str, ...] = ()
+    declared: frozenset[str] = frozenset()
+    written: Mapping[str, pl.Series] = field(default_factory=dict, repr=False)
 
 
-def load_table(table: TableLike) -> Loaded:
-    """Read or convert whatever a user calls a table."""
-    if isinstance(table, Loaded):
-        return table
-    if isinstance(table, str | os.PathLike):
-        gaps = ["", "NA", "N/A", "NaN", "NULL", "?"]
-        text = pl.read_csv(os.fspath(table), infer_schema=False, null_values=gaps)
-        return Loaded(pl.DataFrame([_typed(column) for column in text]), os.fspath(table))
-    if isinstance(table, dict | np.ndarray):
-        return Loaded(pl.DataFrame(table, strict=False))
-    return Loaded(nw.from_native(table, eager_only=True).to_polars())
+def read_table(
+    path: str | os.PathLike[str],
+    *,
+    columns: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    categories: Sequence[str] = (),
+    numbers: Sequence[str] = (),
+    times: Sequence[str] = (),
+    missing: Sequence[str] = (),
+    not_missing: Sequence[str] = (),
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    date_order: DateOrder | None = None,
+    header: int | None = None,
+) -> pl.DataFrame:
+    r"""Read a table as it was saved, typing each column by all of its cells.
 
+    What had to be guessed comes as warnings, and an option overrides each guess. Messages name
+    the options as the command spells them: ``--date-order`` is ``date_order``.
 
-def read_table(path: str | os.PathLike[str]) -> pl.DataFrame:
-    """Read a table; what was guessed comes as warnings."""
-    loaded = load_table(path)
+    Args:
+        path: CSV, TSV, xlsx, Parquet, JSON Lines or ARFF, plain or compressed; ``"-"`` is
+            standard input.
+        columns: Read only these columns.
+        ignore: Leave these columns out.
+        categories: Read these columns as text, whatever they look like.
+        numbers: Read these columns as numbers; other text in them becomes a gap.
+        times: Read these columns as times, such as 20240131 or seconds since 1970.
+        missing: Further spellings of a gap.
+        not_missing: Usual spellings of a gap, such as ``"NA"``, that are values here.
+        sheet: A workbook's sheet, by name or by number from 1, or a file within a zip.
+        encoding: The text's encoding, such as ``"cp1252"``.
+        separator: The character between cells.
+        decimal: The decimal mark, ``"."`` or ``","``.
+        date_order: How to read 01/02/03: ``"dmy"``, ``"mdy"`` or ``"ymd"``.
+        header: The line that names the columns, from 1, or 0 if none does.
+
+    Raises:
+        LikelierError: If the file is damaged, ambiguous or past a limit.
+
+    Example:
+        >>> import pathlib, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "agents.csv")
+        ...     _ = path.write_text("agent;height\n007;1,83\n008;NA\n")
+        ...     read_table(path, decimal=",").rows()
+        [('007', 1.83), ('008', None)]
+    """
+    options = TableOptions(
+        columns=columns,
+        ignore=ignore,
+        categories=categories,
+        numbers=numbers,
+        times=times,
+        missing=missing,
+        not_missing=not_missing,
+        sheet=sheet,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+        date_order=date_order,
+        header=header,
+    )
+    loaded = load_table(path, options)
     for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
     return loaded.frame
 
 
-def _typed(text: pl.Series) -> pl.Series:
-    for dtype in (pl.Int64, pl.Float64, pl.Datetime):
-        try:
-            return text.str.to_datetime() if dtype is pl.Datetime else text.cast(dtype)
-        except pl.exceptions.PolarsError:
-            continue
-    return text
+def load_table(table: TableLike, options: TableOptions | None = None) -> Loaded:
+    """Read or convert whatever a user calls a table.
+
+    A file's text is typed; a table in memory keeps the types that it has.
+
+    Example:
+        >>> load_table([{"size": 1.5, "kind": "a"}, {"kind": "b"}]).frame.rows()
+        [(1.5, 'a'), (None, 'b')]
+    """
+    if isinstance(table, Loaded):
+        return table
+    if isinstance(table, str | os.PathLike):
+        options = options or TableOptions()
+        return _from_source(open_source(table, options), options)
+    frame = to_frame(table)
+    check_width(frame.width, "The table")
+    if options is None:
+        return Loaded(frame)
+    frame = pl.DataFrame(frame[name] for name in _selected(frame.columns, options, "the table"))
+    return _typed(frame, options, Typist("the table", options), guess=())
+
+
+def _from_source(source: Source, options: TableOptions) -> Loaded:
+    names = _selected(source.names, options, source.name)
+    typist = Typist(source.name, options, source.separator, None, source.unit, list(source.notes))
+    if isinstance(source, Parquet):
+        check_cells(source.height * len(names), source.name)
+        return _typed(source.read(names), options, typist, guess=())
+    batches = _whole(source, names)
+    text = pl.concat([batch.frame for batch in batches], rechunk=True)
+    typist.lines = pl.concat([batch.lines for batch in batches])
+    typist.notes += [note for batch in batches for note in batch.notes if note not in typist.notes]
+    # A separator at either end of each line makes a column with no name and no values.
+    spare = [name for name in source.unnamed if name in names and not text[name].count()]
+    text = pl.DataFrame(column for column in text if column.name not in spare)
+    return _typed(text, options, typist, guess=set(names) - source.categories)
+
+
+def _whole(source: Source, names: Sequence[str]) -> list[Batch]:
+    """Read every batch, stopping at the first bad row or as soon as the size is seen."""
+    batches, rows = [], 0
+    for batch in source.batches(names):
+        if len(batch.ragged):
+            line, problem, text = batch.ragged.row(0)
+            fix = "Correct that line" + (
+                ": a cell that holds the separator needs quotes. If the file's layout was "
+                "misjudged, pass --separator or --header"
+                if source.separator
+                else ""
+            )
+            raise LikelierError(
+                f"{source.name}, {source.unit} {line} {problem}: {shorten(text)!r}. {fix}."
+            )
+        _check_lengths(batch, source)
+        rows += batch.frame.height
+        check_cells(rows * len(names) / max(batch.done, 0.001), source.name)
+        batches.append(batch)
+    return batches
+
+
+def _check_lengths(batch: Batch, source: Source) -> None:
+    if batch.frame.estimated_size() <= LONGEST_CELL:
+        return
+    for longest in batch.frame.select(pl.all().str.len_bytes().max()):
+        if (longest[0] or 0) > LONGEST_CELL:
+            line = batch.lines[batch.frame[longest.name].str.len_bytes().arg_max() or 0]
+            raise LikelierError(
+                f"{source.name}, {source.unit} {line}, column {shorten(longest.name)!r} has a cell "
+                f"of {longest[0]:,} bytes, and the limit is {LONGEST_CELL:,}. Look for a stray "
+                "quote, or leave the column out with --ignore."
+            )
+
+
+def _typed(
+    frame: pl.DataFrame, options: TableOptions, typist: Typist, guess: set[str] | tuple[()]
+) -> Loaded:
+    """Give columns the kinds that the user declared, and guess those of the others in ``guess``."""
+    if not guess and options.missing:
+        frame = _without(frame, options.missing)
+    readers = {"categories": labels, "numbers": typist.numbers, "times": typist.times}
+    declared: dict[str, str] = {}
+    for kind in readers:
+        for name in _resolved(getattr(options, kind), frame.columns, typist.name):
+            if declared.setdefault(name, kind) != kind:
+                raise LikelierError(f"Column {name!r} is in both --{declared[name]} and --{kind}.")
+    columns = {column.name: column for column in frame}
+    text = pl.DataFrame(columns[name] for name in columns if name in guess and name not in declared)
+    columns |= {column.name: column for column in typist.guess(text)}
+    columns |= {name: readers[kind](columns[name]) for name, kind in declared.items()}
+    kept = frozenset(name for name, kind in declared.items() if kind != "times")
+    typed = pl.DataFrame(list(columns.values()))
+    return Loaded(typed, typist.name, tuple(typist.notes), kept, typist.written)
+
+
+def _without(frame: pl.DataFrame, missing: Sequence[str]) -> pl.DataFrame:
+    """Make gaps of some values, such as -999, in columns that already have their types."""
+    gaps = pl.DataFrame(labels(column).is_in(missing) for column in frame)
+    return pl.DataFrame(
+        column.clone().scatter(gap.arg_true(), None)
+        for column, gap in zip(frame, gaps, strict=True)
+    )
+
+
+def _selected(names: Sequence[str], options: TableOptions, table: str) -> list[str]:
+    needed = set(_resolved(options.needed, names, table))
+    ignored = set(_resolved(options.ignore, names, table))
+    if clash := needed & ignored:
+        raise LikelierError(f"Column {min(clash)!r} is needed here. Take it out of --ignore.")
+    wanted = needed.union(_resolved(options.columns, names, table) or names)
+    wanted.update(_resolved((*options.categories, *options.numbers, *options.times), names, table))
+    if not (selected := [name for name in names if name in wanted and name not in ignored]):
+        raise LikelierError(f"No column of {table} is left. Check --columns and --ignore.")
+    return selected
+
+
+def _resolved(given: Sequence[str], names: Sequence[str], table: str) -> list[str]:
+    """Match names as a user types them; ``a,b`` is two, unless a column has that very name."""
+    known = {name.casefold() for name in names} if given else set()
+    parts = [[item] if item.strip().casefold() in known else item.split(",") for item in given]
+    return [choose(name, names, f"column of {table}") for part in parts for name in part if name]

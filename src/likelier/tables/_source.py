@@ -8,7 +8,6 @@ import polars as pl
 
 from likelier.core import LikelierError
 
-from ._limits import LONGEST_CELL
 from ._options import ReadOptions
 
 _RAGGED = {"line": pl.Int64, "problem": pl.String, "text": pl.String}
@@ -63,6 +62,7 @@ class Source(ABC):
         separator: What divides the cells, if it is delimited text.
         unit: What its positions are called: "line" or "row".
         categories: The columns that the file itself declares to be categories.
+        unnamed: The columns whose names had to be made up.
     """
 
     name: str
@@ -74,6 +74,7 @@ class Source(ABC):
     separator: str | None = None
     unit: str = "line"
     categories: frozenset[str] = frozenset()
+    unnamed: tuple[str, ...] = ()
 
     @abstractmethod
     def pieces(self, columns: Sequence[str], *, typed: bool = False) -> Iterator[Piece]:
@@ -90,15 +91,6 @@ class Source(ABC):
 
 def trimmed(frame: pl.DataFrame, gaps: Collection[str]) -> pl.DataFrame:
     """Trim the text columns, and turn their spellings of a gap into nulls."""
-    cell = pl.col(pl.String).str.strip_chars()
-    return frame.lazy().with_columns(cell).with_columns(_nulled(gaps)).collect()
-
-
-def overlong(frame: pl.DataFrame) -> pl.Series:
-    """Tell which rows have a cell past the limit."""
-    return frame.select(pl.any_horizontal(pl.all().str.len_bytes() > LONGEST_CELL)).to_series()
-
-
-def _nulled(gaps: Collection[str]) -> pl.Expr:
     cell = pl.col(pl.String)
-    return pl.when(~cell.is_in(sorted(gaps))).then(cell).name.keep()
+    known = pl.when(~cell.is_in(sorted(gaps))).then(cell).name.keep()
+    return frame.with_columns(cell.str.strip_chars()).with_columns(known)
