@@ -1,7 +1,7 @@
 """The answer to one question put to a network."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -99,10 +99,10 @@ class Answer(Result):
             order = sorted(self.joint, key=lambda states: -self.joint[states])
             rows = [[*states, self.joint[states]] for states in order]
             errors = [self.errors[states] for states in order] if self.errors else None
-            return [_bars([f"{name} =" for name in self.variables], rows, errors)]
+            return [_bars(self.variables, rows, errors)]
         return [
             _bars(
-                [f"{name} ="],
+                [name],
                 [[state, share] for state, share in shares.items()],
                 list(self.errors[name].values()) if self.errors else None,
             )
@@ -111,12 +111,12 @@ class Answer(Result):
         ]
 
 
-def _bars(heads: list[str], rows: list[list[Any]], errors: list[float] | None) -> Table:
-    columns = [*heads, "probability"]
+def _bars(names: Sequence[str], rows: list[list[Any]], errors: list[float] | None) -> Table:
+    formats = {"probability": ".4f", "standard error": ".4f"}
+    columns = [*(f"{name} (state)" if name in formats else name for name in names), "probability"]
     if errors:
         columns.append("standard error")
         rows = [[*row, error] for row, error in zip(rows, errors, strict=True)]
-    formats = {"probability": ".4f", "standard error": ".4f"}
     return Table("", columns, rows, formats, bars="probability")
 
 

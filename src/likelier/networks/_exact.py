@@ -100,4 +100,4 @@ def _with_evidence(case: Case) -> Floats:
 
 
 def _certain(model: Model, variable: int, state: int) -> Floats:
-    return (np.arange(model.sizes[variable]) == state).astype(float)
+    return np.asarray(np.arange(model.sizes[variable]) == state, float)

@@ -91,7 +91,7 @@ def _format(path: str | os.PathLike[str]) -> _Format:
 def _text(path: str | os.PathLike[str]) -> str:
     try:
         with Path(path).expanduser().open("rb") as file:
-            stream = gzip.open(file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
             data = stream.read(MOST_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or f"it is damaged ({error})"

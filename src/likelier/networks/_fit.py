@@ -152,9 +152,9 @@ def _bins(name: str, values: Floats, how: int | Sequence[float]) -> Bins:
     if isinstance(how, Integral) and 2 <= int(how) <= MOST_STATES:
         return quantile_bins(values, int(how))
     edges = np.array(how)
-    if edges.ndim == 1 and edges.dtype.kind in "iuf" and len(edges):
-        if np.isfinite(edges).all() and (edges[1:] > edges[:-1]).all():
-            return Bins(tuple(map(float, edges)))
+    numeric = edges.ndim == 1 and len(edges) and edges.dtype.kind in "iuf"
+    if numeric and np.isfinite(edges).all() and (edges[1:] > edges[:-1]).all():
+        return Bins(tuple(map(float, edges)))
     raise LikelierError(
         f"The bins of {name!r} must be a count from 2 to {MOST_STATES:,} or a list of rising "
         f"edges, but are {how!r}."
@@ -166,10 +166,10 @@ def _notes(learned: Learned, codes: Codes, coded: Mapping[str, _Coded]) -> list[
     if binned := sorted(name for name, column in coded.items() if column.bins):
         notes.append(f"The network holds {listed(binned, most=6)} as ranges of numbers.")
     if gaps := int((codes < 0).sum()):
-        how = f"were weighed by EM in {counted(learned.rounds, 'round')}"
+        how = f" and weighed in {counted(learned.rounds, 'round')} of EM" if learned.rounds else ""
         notes.append(
-            f"The table's {counted(gaps, 'gap')} {how if learned.rounds else 'needed no EM'}, "
-            "assuming that a gap says nothing of the value behind it."
+            f"Rows with gaps ({counted(gaps, 'cell')}) were kept{how}, assuming that a gap says "
+            "nothing of the value behind it."
         )
     if not learned.converged:
         notes.append("EM was still gaining a little when it stopped.")

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import xlogy
 
 from likelier.distributions import joint_counts
 
@@ -17,8 +18,11 @@ from ._model import Codes, Floats, Model
 from ._propagate import Integers, Workspace
 from ._tree import Tree, compile_tree
 
-MOST_ROUNDS = 200
+# EM gets as many rounds as fit in this much work, counted in cells, within these limits.
+_WORK, _FEWEST_ROUNDS, _MOST_ROUNDS = 300_000_000, 50, 2_000
 _GAIN_PER_ROW = 1e-7
+
+_Component = tuple[tuple[int, ...], tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,11 @@ class _Piece:
     case_of_row: Integers
     starts: Integers
     weights: Floats
+
+    @property
+    def work(self) -> int:
+        """Roughly what a round costs, with a call and each join priced in cells."""
+        return 2_000 + len(self.starts) * (self.tree.cells + 20 * len(self.tree.joins))
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,7 @@ class Learned:
     tangled: list[int]
 
 
-def learn(model: Model, codes: Codes, prior: float, rounds: int = MOST_ROUNDS) -> Learned:
+def learn(model: Model, codes: Codes, prior: float) -> Learned:
     """Estimate the tables under a BDeu prior, by EM for the gaps (Lauritzen 1995)."""
     seen = np.concatenate(
         [joint_counts(codes, model.sizes, family).ravel() for family in model.families]
@@ -58,13 +67,16 @@ def learn(model: Model, codes: Codes, prior: float, rounds: int = MOST_ROUNDS) -
     pieces, tangled = _split(model, codes, _barren(model, codes))
     if not pieces:
         return Learned(by_row(base), 0, True, tangled)
+    work = len(base) * 5 + sum(piece.work for piece in pieces)
+    rounds = min(max(_WORK // work, _FEWEST_ROUNDS), _MOST_ROUNDS)
     # EM can never leave a zero, so the start has none.
     tables, score = by_row(base + even), -np.inf
     for done in range(1, rounds + 1):
         space = Workspace(tables, [piece.tree for piece in pieces])
-        last, score = score, base[base > 0] @ np.log(tables[base > 0])
+        last, score = score, float(xlogy(base, tables).sum())
         for piece in pieces:
-            score += piece.weights @ space.propagate(piece.tree, piece.starts, piece.weights)
+            logs = space.propagate(piece.tree, piece.starts, piece.weights)
+            score += float(piece.weights @ logs)
         tables = by_row(base + space.counts)
         if score - last < _GAIN_PER_ROW * len(codes):
             return Learned(tables, done, True, tangled)
@@ -98,7 +110,7 @@ def complete(model: Model, tables: Floats, codes: Codes) -> Codes:
         for at in range(len(best)):
             if space.propagate(piece.tree, piece.starts[at : at + 1], maximise=True)[0] > -np.inf:
                 space.trace(piece.tree, best[at : at + 1])
-        filled[np.ix_(piece.rows, piece.hidden)] = best[:, piece.hidden][piece.case_of_row]
+        filled[piece.rows[:, None], piece.hidden] = best[:, piece.hidden][piece.case_of_row]
     return filled
 
 
@@ -112,7 +124,9 @@ class _RowScaler:
 
     def __call__(self, counts: Floats) -> Floats:
         totals = np.repeat(np.add.reduceat(counts, self._starts), self._widths)
-        return np.divide(counts, totals, out=self._uniform.copy(), where=totals > 0)
+        tables = self._uniform.copy()
+        np.divide(counts, totals, out=tables, where=totals > 0)
+        return tables
 
 
 def _barren(model: Model, codes: Codes) -> NDArray[np.bool_]:
@@ -132,7 +146,7 @@ def _split(
     alike = defaultdict(list)
     for row in np.flatnonzero(gaps.any(axis=1)).tolist():
         alike[gaps[row].tobytes(), ignored[row].tobytes()].append(row)
-    holders = defaultdict(list)
+    holders: defaultdict[_Component, list[int]] = defaultdict(list)
     for rows in alike.values():
         hidden, skipped = (set(np.flatnonzero(mask[rows[0]]).tolist()) for mask in (gaps, ignored))
         for component in _components(model, hidden, skipped):
@@ -146,12 +160,10 @@ def _split(
     return pieces, sorted(tangled)
 
 
-def _components(
-    model: Model, hidden: set[int], skipped: set[int]
-) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:
+def _components(model: Model, hidden: set[int], skipped: set[int]) -> Iterator[_Component]:
     """Yield each group of hidden variables that tables link, with the owners of those tables."""
     while hidden:
-        members, leaves = [hidden.pop()], set()
+        members, leaves = [hidden.pop()], set[int]()
         for member in members:
             for leaf in {member, *model.children[member]} - skipped - leaves:
                 leaves.add(leaf)

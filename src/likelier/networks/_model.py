@@ -73,7 +73,7 @@ class Model:
 
     def sum_to_states(self, counts: Floats) -> list[Floats]:
         """Sum each part of an array that is laid out like the tables over its parents."""
-        totals = np.bincount(self._state_of_cell, counts)
+        totals = np.asarray(np.bincount(self._state_of_cell, counts), float)
         return [totals[start:end] for start, end in pairwise(self._state_starts)]
 
     @cached_property
@@ -84,7 +84,7 @@ class Model:
     def _state_of_cell(self) -> NDArray[np.int64]:
         owner = np.repeat(np.arange(len(self.sizes)), np.diff(self.starts))
         within = np.arange(len(owner)) - np.take(self.starts, owner)
-        return np.take(self._state_starts, owner) + within % np.take(self.sizes, owner)
+        return np.asarray(np.take(self._state_starts, owner) + within % np.take(self.sizes, owner))
 
     def cells(self, variable: int, codes: Codes) -> NDArray[np.int64]:
         """Locate each row's cell in a variable's table. A gap counts as the first state."""

@@ -12,6 +12,8 @@ from ._variable import MOST_STATES, Variable
 _QUOTED = r'"(?:[^"\\]|\\(?s:.))*+(?:"|\\?\Z)'
 _COMMENTS = re.compile(rf"({_QUOTED})|(?<![A-Za-z])%[^\n]*")
 _STATE = re.compile(rf"({_QUOTED})|[^\s,()]+")
+# pyAgrum writes a range as [0;1[ without quotes.
+_VALUE = rf'((?:[^";{{}}]++|{_QUOTED}|;[-+.\w]++[\[\])])*+);'
 _BLOCK = r"net\b|(?:discrete\s+)?node\b|potential\b"
 _UNSUPPORTED = r"(?:continuous|decision|utility|function|instance|class|discrete\s+decision)\b"
 
@@ -56,7 +58,7 @@ def _attribute(scanner: Scanner, wanted: str) -> tuple[str, int] | None:
     while not scanner.accept(r"\}"):
         key = scanner.expect(r"(\w++)\s*=", "'name = value;' or '}'")[1]
         line = scanner.line
-        value = scanner.expect(rf'((?:[^";{{}}]++|{_QUOTED})*+);', f"a value of {key!r} and ';'")[1]
+        value = scanner.expect(_VALUE, f"a value of {key!r} and ';'")[1]
         if key == wanted:
             if found or "=" in re.sub(_QUOTED, "", value):
                 raise Fault(line, f"expected one value of {key!r}, and then ';'.")

@@ -146,7 +146,7 @@ class Question:
             found = _exact.marginals(self._case)
             order = self._network.declared
             return found and replace(found, tables=[found.tables[variable] for variable in order])
-        tables = []
+        tables: list[Floats] = []
         for target in targets:
             if (found := _exact.joint(self._case, [target])) is None:
                 return None
@@ -202,16 +202,17 @@ class Question:
         reached = self._downstream(list(case.do), undirected=False)
         if not case.do or not reached.isdisjoint(case.given):
             return ()
-        spared = (target for target in targets if target not in reached | case.given.keys())
+        reached.update(case.given)
+        spared = (target for target in targets if target not in reached)
         return tuple(self._variables[target].name for target in spared)
 
     def _direction_notes(self, targets: Sequence[int]) -> tuple[str, ...]:
         """Warn where a possibly causal path starts with an undirected edge (Perkovic 2020)."""
         case, doubtful = self._case, []
         for edge in self._network.undirected:
-            if len(free := [end for end in edge if end not in case.do]) == 1:
-                if not self._downstream(free, undirected=True).isdisjoint([*targets, *case.given]):
-                    doubtful.append(edge)
+            free = [end for end in edge if end not in case.do]
+            if len(free) == 1 and self._downstream(free, undirected=True) & {*targets, *case.given}:
+                doubtful.append(edge)
         if not doubtful:
             return ()
         names, families = [variable.name for variable in self._variables], case.model.families

@@ -44,8 +44,8 @@ def is_net_state(text: str) -> bool:
 
 
 def is_xml_text(text: str) -> bool:
-    """Tell whether a text comes back from XML as it went in."""
-    return text.isprintable() and text.split(" ") == text.split() and bool(text)
+    """Tell whether a text comes back from XML as it went in, even by way of pyAgrum."""
+    return text.isprintable() and text.split(" ") == text.split() and not set(text) & set("<>&")
 
 
 def respelled(network: Network, is_name: Rule, is_state: Rule) -> tuple[list[Variable], str]:

@@ -168,7 +168,7 @@ def row_name(parents: dict[str, Sequence[str]], row: int) -> str:
     if not parents:
         return ""
     codes = np.unravel_index(row, [len(states) for states in parents.values()])
-    pairs = zip(parents.items(), codes, strict=True)
+    pairs = zip(parents.items(), map(int, codes), strict=True)
     return " given " + listed(f"{name} = {states[code]}" for (name, states), code in pairs)
 
 

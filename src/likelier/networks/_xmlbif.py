@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from xml.sax import SAXParseException
 from xml.sax.handler import ContentHandler
-from xml.sax.saxutils import escape
 from xml.sax.xmlreader import AttributesImpl
 
 from defusedxml import DefusedXmlException
@@ -16,6 +15,7 @@ from ._scanner import Fault, numbers
 from ._variable import MOST_STATES, Variable
 
 _DEEPEST = 20
+_CHILDREN = {"VARIABLE": ("NAME", "OUTCOME"), "DEFINITION": ("FOR", "GIVEN", "TABLE")}
 # Version 0.2 had other names for the same things.
 _OLD_NAMES = {"PROBABILITY": "DEFINITION", "VALUE": "OUTCOME"}
 
@@ -71,11 +71,10 @@ class _Reader(ContentHandler):
             child, table = self._one("FOR", line)[0].strip(), self._one("TABLE", line)
             self.draft.define(line, child, self._all("GIVEN"), lambda _: numbers(*table))
             self._children.clear()
-        elif self._open and self._open[-1][0] in ("VARIABLE", "DEFINITION"):
-            if tag in ("NAME", "OUTCOME", "FOR", "GIVEN", "TABLE"):
-                self._children[tag].append((self._text.getvalue(), line))
-                if len(self._children[tag]) > MOST_STATES:
-                    raise Fault(line, f"there may be {MOST_STATES:,} of <{tag}> at most.")
+        elif self._open and tag in _CHILDREN.get(self._open[-1][0], ()):
+            self._children[tag].append((self._text.getvalue(), line))
+            if len(self._children[tag]) > MOST_STATES:
+                raise Fault(line, f"there may be {MOST_STATES:,} of <{tag}> at most.")
 
     def _all(self, tag: str) -> list[str]:
         return [text.strip() for text, _ in self._children[tag]]
@@ -87,18 +86,18 @@ class _Reader(ContentHandler):
 
 
 def write_xmlbif(variables: Sequence[Variable], remark: str) -> Iterator[str]:
-    """Yield the lines of an XMLBIF file."""
+    """Yield the lines of an XMLBIF file, whose labels have been cleared of markup."""
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     if remark:
         yield f"<!-- {remark} -->"
     yield '<BIF VERSION="0.3">\n<NETWORK>\n<NAME>unknown</NAME>'
     for variable in variables:
-        yield f'<VARIABLE TYPE="nature">\n  <NAME>{escape(variable.name)}</NAME>'
-        yield from (f"  <OUTCOME>{escape(state)}</OUTCOME>" for state in variable.states)
+        yield f'<VARIABLE TYPE="nature">\n  <NAME>{variable.name}</NAME>'
+        yield from (f"  <OUTCOME>{state}</OUTCOME>" for state in variable.states)
         yield "</VARIABLE>"
     for variable in variables:
-        yield f"<DEFINITION>\n  <FOR>{escape(variable.name)}</FOR>"
-        yield from (f"  <GIVEN>{escape(parent)}</GIVEN>" for parent in variable.parents)
+        yield f"<DEFINITION>\n  <FOR>{variable.name}</FOR>"
+        yield from (f"  <GIVEN>{parent}</GIVEN>" for parent in variable.parents)
         yield "  <TABLE>"
         yield from (f"    {' '.join(row)}" for row in variable.rows())
         yield "  </TABLE>\n</DEFINITION>"

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+import likelier as lk
+
+
+@pytest.fixture
+def model(tmp_path):
+    rain = lk.Network().add("Rain", ["yes", "no"], [0.2, 0.8])
+    net = rain.add("Wet", ["yes", "no"], [[1, 0], [0.25, 0.75]], parents="Rain")
+    lk.save(net.add("a=b", ["< 5", ">= 5"], [0.5, 0.5]), path := tmp_path / "garden.bif")
+    return path
+
+
+def test_bars_and_the_probability_of_evidence(likelier, model):
+    out = likelier("query", model, "--given", "Wet=yes").out
+    assert "yes        0.5000  ████████████\n" in out
+    assert "The evidence has probability 0.4." in out
+
+
+def test_json_with_evidence_and_an_intervention(likelier, model):
+    arguments = "Rain", "--do", "Wet=yes", "--given", "a=b=>= 5", "--json"
+    answer = likelier("query", model, *arguments).json
+    assert answer["marginals"] == {"Rain": pytest.approx({"yes": 0.2, "no": 0.8})}
+    assert (answer["given"], answer["do"]) == ({"a=b": ">= 5"}, {"Wet": "yes"})
+    assert answer["evidence_probability"] == pytest.approx(0.5)
+    assert answer["unaffected"] == ["Rain"]
+
+
+def test_joint(likelier, model):
+    rows = likelier("query", model, "Wet", "Rain", "--joint", "--json").json["joint"]
+    assert rows[3] == {"states": {"Wet": "no", "Rain": "no"}, "probability": pytest.approx(0.6)}
+
+
+def test_most_probable(likelier, model):
+    answer = likelier("query", model, "--most-probable", "--given", "a=b=< 5", "--json").json
+    assert answer["explanation"] == {"Rain": "no", "Wet": "no"}
+    assert answer["explanation_probability"] == pytest.approx(0.6)
+
+
+def test_a_saved_discovery_takes_a_raw_number(likelier, tmp_path):
+    rng = np.random.default_rng(0)
+    load = rng.normal(size=300)
+    found = lk.discover(
+        {"load": load, "alarm": np.where(load + rng.normal(size=300) > 1, "on", "off")}
+    )
+    lk.save(found, path := tmp_path / "found.json")
+    answer = likelier("query", path, "alarm", "--given", "load=-2.5", "--json").json
+    assert answer["marginals"]["alarm"]["off"] > 0.9
+
+
+def test_report(likelier, model, tmp_path):
+    assert likelier("query", model, "--out", page := tmp_path / "answer.html").code == 0
+    assert "Rain" in page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["Snow"], "Choose from 'Rain', 'Wet' or 'a=b'"),
+        (["--given", "Wet"], "takes VARIABLE=STATE"),
+        (["--given", "Wet=yes", "--given", "Wet=no"], "two states"),
+        (["--given", "Wet=no", "--given", "Rain=yes"], "has probability zero"),
+        (["--joint"], "joint query takes 1 to 30 variables"),
+        (["Rain", "--most-probable"], "covers all variables"),
+        (["--out", "answer.csv"], "in .html"),
+    ],
+)
+def test_bad_questions_exit_with_a_message(likelier, model, arguments, message):
+    outcome = likelier("query", model, *arguments)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_another_kind_of_model_is_named(likelier, tmp_path):
+    lk.save(lk.Graph("ab"), path := tmp_path / "graph.json")
+    assert "holds a Graph, not a network" in likelier("query", path).err
