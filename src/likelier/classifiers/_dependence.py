@@ -152,11 +152,9 @@ def best_forest(support: Floats) -> Links:
     one. ``support`` is parents by columns; a column that cannot be a parent is a leaf.
     """
     count, width = support.shape
-    gains = support.copy()
-    gains[:, :count] = (support[:, :count] + support[:, :count].T) / 2
     parents, best = np.zeros((min(count, 1), width), np.int64), np.zeros(width)
     if count:
-        _grow(gains, parents[0], best)
+        _grow(support, parents[0], best)
     return Links(parents, np.sign(best)[None][:count])
 
 

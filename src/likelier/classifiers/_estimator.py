@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from likelier.core import LikelierError, plain, thread_map
-from likelier.tables import Column, Loaded, encode, encode_like
+from likelier.tables import Column, Encoded, Loaded, encode, encode_like
 
 from ._arrays import Floats, Indices, restored
 from ._explanation import Explanation, contrast
@@ -60,7 +60,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict_log_proba(self, X: Any) -> Floats:
         """Return the probabilities' logarithms, rows by classes."""
-        return np.concatenate(self._in_batches(X, self._log_posterior))
+        return np.concatenate(self._in_batches(self._encoded(X).values, self._log_posterior))
 
     def explain(self, X: Any) -> Explanation:
         """Split each prediction into its columns' weights of evidence.
@@ -72,15 +72,15 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             >>> model.explain({"sky": ["grey"]}).weights.round(3)  # odds of 3 to 1, in bits
             array([[1.585]])
         """
+        rows = self._encoded(X)
         batches = self._in_batches(
-            X, lambda values: contrast(self._evidence(values), self._log_prior)
+            rows.values, lambda values: contrast(self._evidence(values), self._log_prior)
         )
         best, rival, probability, prior, weights = map(np.concatenate, zip(*batches, strict=True))
         order = np.argsort(self._places())
         names = tuple(self._columns[at].name for at in order)
-        return Explanation(
-            names, self.classes_[best], self.classes_[rival], probability, prior, weights[:, order]
-        )
+        sides = self.classes_[best], self.classes_[rival]
+        return Explanation(names, *sides, probability, prior, weights[:, order], notes=rows.notes)
 
     def to_state(self) -> dict[str, Any]:
         """Return the fitted model as JSON-ready data."""
@@ -146,7 +146,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
         if not loaded.frame.width:
             raise LikelierError("X has no columns. Give at least one to predict from.")
         for fitted in ("feature_importances_", "feature_names_in_"):
-            vars(self).pop(fitted, None)
+            self.__dict__.pop(fitted, None)
         self._name_inputs(tuple(loaded.frame.columns), named)
         name = getattr(y, "name", None)
         self.classes_, self.target_ = classes, name if name and isinstance(name, str) else None
@@ -157,9 +157,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
             self._columns = (Column(self._names[0], "category"),)
             return np.full((loaded.frame.height, 1), np.nan)
         # Columns are ordered by their content, so that ties never break by name or position.
-        digests = [
-            blake2b(np.nan_to_num(each, nan=np.inf).tobytes()).digest() for each in encoded.values.T
-        ]
+        digests = [blake2b(np.fmin(each, np.inf)).digest() for each in encoded.values.T]
         order = sorted(range(len(digests)), key=lambda at: (digests[at], encoded.names[at]))
         self._columns = tuple(encoded.columns[at] for at in order)
         return encoded.values[:, order]
@@ -190,11 +188,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
                 f"{self.n_features_in_} features as input. Give the columns that it was fitted to."
             )
         renamed = loaded.frame.rename(dict(zip(loaded.frame.columns, self._names, strict=True)))
-        return replace(loaded, frame=renamed)
+        return Loaded(renamed, loaded.name, loaded.notes)
 
-    def _in_batches(self, X: Any, work: Callable[[Floats], Any]) -> list[Any]:
-        loaded = self._matched(X)
-        values = encode_like(loaded, self._columns).values
+    def _encoded(self, X: Any) -> Encoded:
+        return encode_like(self._matched(X), self._columns)
+
+    def _in_batches(self, values: Floats, work: Callable[[Floats], Any]) -> list[Any]:
         size = max(_BATCH_CELLS // (len(self._columns) * len(self.classes_)), 64)
         starts = range(0, max(len(values), 1), size)
         return thread_map(lambda start: work(values[start : start + size]), starts)

@@ -33,11 +33,12 @@ def read_rows(rows: Any) -> tuple[Loaded, bool]:
         rows = rows.toarray()
     if isinstance(rows, Loaded | str | os.PathLike | Mapping):
         return load_table(rows), True
-    if is_into_dataframe(rows):
-        # A frame made from an array has its columns' places for names.
-        return load_table(rows), not all(
-            isinstance(n, Integral) for n in getattr(rows, "columns", "?")
-        )
+    if is_into_dataframe(rows) or isinstance(rows, pl.LazyFrame):
+        # A pandas frame that was made from an array has its columns' places for names.
+        numbered = hasattr(rows, "iloc") and all(isinstance(n, Integral) for n in rows.columns)
+        return load_table(rows), not numbered
+    if isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping):
+        return load_table(rows), True
     try:
         # Without `object`, NumPy would turn the numbers of a mixed list into text.
         array = np.array(rows, dtype=object) if isinstance(rows, list | tuple) else rows
@@ -51,6 +52,8 @@ def read_labels(target: Any, rows: int) -> tuple[NDArray[Any], Indices]:
     """Return the distinct classes of ``y`` in order, and each row's place among them."""
     if target is None:
         raise LikelierError("A classifier requires y to be passed, but the target y is None.")
+    if isinstance(target, str):
+        raise LikelierError(f"y is the text {target!r}. Give the labels themselves, one per row.")
     try:
         labels = column_or_1d(target, warn=True)
     except ValueError as error:

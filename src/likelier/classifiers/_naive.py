@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, Literal, Self
 
 import numpy as np
+import polars.selectors as cs
 from sklearn.utils.metaestimators import available_if
 
 from likelier.core import plain
@@ -76,7 +77,8 @@ class NaiveBayes(Classifier):
         seen, places = read_labels(y, loaded.frame.height)
         if first:
             # What is constant or empty in this batch may vary in the next.
-            still = [s.name for s in loaded.frame if labels(s).drop_nulls().n_unique() < 2]
+            usable = loaded.frame.select(~(cs.date() | cs.datetime() | cs.nested()))
+            still = [s.name for s in usable if labels(s).drop_nulls().n_unique() < 2]
             self._begin(loaded, named, y, seen, keep=still)
         counts = Counts.empty(self._columns, seen) if first else self._counts.with_classes(seen)
         if classes is not None:
@@ -108,7 +110,7 @@ class NaiveBayes(Classifier):
         self._factors = list(map(recipe.best_factor, counts.columns, counts.tallies))
         self._recipe, self._counts, self._log_prior = recipe, counts, log_prior
         self._columns, self.classes_ = counts.columns, counts.classes
-        vars(self).pop("selection_", None)
+        self.__dict__.pop("selection_", None)
 
     def _used(self) -> list[int]:
         dropped = set(self.selection_.dropped if hasattr(self, "selection_") else ())

@@ -84,7 +84,8 @@ class JointNormal:
 def _shrunk(scatter: Floats, sizes: Floats, prior: Floats, prior_rows: float) -> Floats:
     """Return posterior covariances. Gaps give each column its own number of rows."""
     roots = np.sqrt(sizes + prior_rows)
-    return (scatter + prior_rows * prior) / (roots[..., :, None] * roots[..., None, :])
+    shrunk: Floats = (scatter + prior_rows * prior) / (roots[..., :, None] * roots[..., None, :])
+    return shrunk
 
 
 @kernel

@@ -65,6 +65,8 @@ def score_links(
 ) -> None:
     """Score each link against the child's depending on the class alone.
 
+    The two directions of a link score nearly the same, so the one from the earlier column serves.
+
     Args:
         pairs: The counts.
         rows: Their totals: the parents' states by columns by classes.
@@ -75,7 +77,7 @@ def score_links(
     """
     for parent in range(len(support)):
         for a in range(starts[parent], starts[parent + 1]):
-            for child in range(len(starts) - 1):
+            for child in range(parent + 1, len(starts) - 1):
                 for c in range(naive.shape[1]):
                     total = rows[a, child, c]
                     if total == 0:
@@ -87,6 +89,9 @@ def score_links(
                             alone = naive[b, c]
                             support[parent, child] += _log_rise(PARENT_ROWS * alone, count, alone)
                             information[parent, child] += count * math.log(count / total / alone)
+        for child in range(parent + 1, len(support)):
+            support[child, parent] = support[parent, child]
+            information[child, parent] = information[parent, child]
 
 
 @kernel

@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 from ._arrays import Evidence, Flags, Floats, Indices
 
-# The prior standard deviation of one column's weight around the weight of its member.
-COLUMN_SPREAD = 0.15
+# How far a member's column weights may stray from its own weight, all taken together. Each column
+# of a wide table gets less of this room, or the search would reward those that were lucky.
+LEEWAY = 0.6
 
 _MOST_STEPS = 100
 _TOLERANCE = 1e-4
@@ -28,21 +29,22 @@ def pool_weights(evidence: Evidence, classes: Indices, log_prior: Floats) -> Flo
 
     members, columns, class_count, rows = evidence.shape
     flat = evidence.reshape(members * columns, class_count * rows)
+    spread = LEEWAY / columns**0.5
     truth = np.equal.outer(np.arange(class_count), classes)
 
-    # The search runs on the square roots of the curvatures, where it needs far fewer steps.
-    curvature = np.einsum("fi,fi->f", flat, flat) / (10 * class_count) + COLUMN_SPREAD**-2
-    scale = np.sqrt(np.append(np.full(members, members + columns / COLUMN_SPREAD**2), curvature))
+    # Scaled by a rough guess at its curvature, the search needs far fewer steps.
+    curvature = np.einsum("fi,fi->f", flat, flat) / (10 * class_count) + spread**-2
+    scale = np.sqrt(np.append(np.full(members, members + columns / spread**2), curvature))
 
     def cost(scaled: Floats) -> tuple[float, Floats]:
         shared, weights = np.split(scaled / scale, [members])
         # Unlike a matrix product, einsum adds in the same order on any number of threads.
         summed = np.einsum("f,fi->i", weights.astype(np.float32), flat)
         loss, slope = _log_loss(summed.reshape(truth.shape) + log_prior[:, None], truth)
-        apart = (weights.reshape(members, columns) - shared[:, None]) / COLUMN_SPREAD
+        apart = (weights.reshape(members, columns) - shared[:, None]) / spread
         uneven = shared - 1 / members
-        by_shared = members * uneven - apart.sum(axis=1) / COLUMN_SPREAD
-        by_weight = np.einsum("fi,i->f", flat, slope.ravel()) + apart.ravel() / COLUMN_SPREAD
+        by_shared = members * uneven - apart.sum(axis=1) / spread
+        by_weight = np.einsum("fi,i->f", flat, slope.ravel()) + apart.ravel() / spread
         penalty = ((apart**2).sum() + members * (uneven**2).sum()) / 2
         return loss + penalty, np.append(by_shared, by_weight) / scale
 
@@ -55,8 +57,8 @@ def pool_weights(evidence: Evidence, classes: Indices, log_prior: Floats) -> Flo
 
 def _log_loss(scores: Floats, truth: Flags) -> tuple[float, NDArray[np.float32]]:
     """Return the total log-loss of scores, classes by rows, and its gradient."""
-    # The floor keeps single precision clear of subnormal numbers, which are very slow.
     scores = scores - scores.max(axis=0)
+    # The floor keeps single precision clear of subnormal numbers, which are very slow.
     odds = np.exp(np.maximum(scores, -40))
     totals = odds.sum(axis=0)
     loss = np.log(totals).sum() - (scores * truth).sum()

@@ -49,10 +49,12 @@ class Recipe:
     def log_prior(self, classes: Sequence[Any], sizes: Floats) -> Floats:
         """Return each class's log probability before any evidence."""
         if self.class_prior is None:
-            return np.log(np.maximum(sizes / sizes.sum(), _NOTHING))
-        if self.class_prior == "uniform":
-            return np.log(np.full(len(sizes), 1 / len(sizes)))
-        return np.log(_probabilities(self.class_prior, list(map(_label, classes)), "class_prior"))
+            shares = sizes / sizes.sum()
+        elif self.class_prior == "uniform":
+            shares = np.full(len(sizes), 1 / len(sizes))
+        else:
+            shares = _probabilities(self.class_prior, list(map(_label, classes)), "class_prior")
+        return np.log(shares.clip(_NOTHING))
 
     def best_factor(self, column: Column, tally: Tally) -> Factor:
         """Choose a column's form, and fit it."""
@@ -115,4 +117,4 @@ def _probabilities(given: Any, names: Sequence[str], what: str) -> Floats:
         raise LikelierError(
             f"The probabilities in {what} must add up to 1, with none negative, but are {given!r}."
         )
-    return np.maximum(wanted, _NOTHING)
+    return wanted.clip(_NOTHING)

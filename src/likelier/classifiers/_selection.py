@@ -90,11 +90,11 @@ def select_columns(
         subsets = [search.climb(np.full(width, start)) for start in starts]
     best = min(subsets, key=lambda subset: search.cost(search.scores(subset), subset.sum()))
     scores = search.scores(best)
-    without = {at: search.measure(scores - evidence[at]) for at in np.flatnonzero(best)}
+    without = {at: search.measure(scores - evidence[at]) for at in range(width) if best[at]}
     kept = sorted(without, key=lambda at: -without[at][1])
     return Selection(
         tuple(names[at] for at in kept),
-        tuple(sorted(names[at] for at in np.flatnonzero(~best))),
+        tuple(sorted(names[at] for at in range(width) if not best[at])),
         *search.measure(scores),
         tuple(without[at][0] for at in kept),
         tuple(without[at][1] for at in kept),

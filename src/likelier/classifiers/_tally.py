@@ -38,23 +38,20 @@ class Tally:
         if column.kind == "category":
             levels, at = np.arange(len(column.states), dtype=float), values[seen].astype(np.int64)
         else:
-            levels, at = np.unique(values[seen], return_inverse=True)
-        if column.kind == "number" and len(levels) > MOST_LEVELS:
-            levels, groups = _coarser(levels, np.bincount(at).astype(float))
-            at = groups[at]
+            levels, lowest = _coarser(*np.unique(values[seen], return_counts=True))
+            at = lowest.searchsorted(values[seen], side="right") - 1
         cells = np.bincount(at * class_count + classes[seen], minlength=len(levels) * class_count)
         return cls(levels, cells.reshape(-1, class_count).astype(float))
 
     def plus(self, other: "Tally", column: Column) -> "Tally":
         """Add another batch's tally of the same column."""
         levels, at = np.unique(np.concatenate([self.levels, other.levels]), return_inverse=True)
-        both = np.concatenate([self.counts, other.counts])
-        if column.kind == "number" and len(levels) > MOST_LEVELS:
-            levels, groups = _coarser(levels, np.bincount(at, both.sum(axis=1)).astype(float))
-            at = groups[at]
-        counts = np.zeros((len(levels), both.shape[1]))
-        np.add.at(counts, at, both)
-        return Tally(levels, counts)
+        counts = np.zeros((len(levels), self.counts.shape[1]))
+        np.add.at(counts, at, np.concatenate([self.counts, other.counts]))
+        if column.kind == "category":
+            return Tally(levels, counts)
+        merged, lowest = _coarser(levels, counts.sum(axis=1))
+        return Tally(merged, np.add.reduceat(counts, levels.searchsorted(lowest)))
 
     def is_coded(self, column: Column) -> bool:
         """Tell whether the column holds categories, by name or as a few recurring numbers."""
@@ -88,13 +85,15 @@ class Tally:
         return cls(levels, restored(state["counts"], len(levels), class_count, least=0))
 
 
-def _coarser(levels: Floats, sizes: Floats) -> tuple[Floats, Indices]:
-    """Merge neighbours, and return the new levels and each old level's place among them.
+def _coarser(levels: Floats, sizes: Floats | Indices) -> tuple[Floats, Floats]:
+    """Merge neighbours if there are too many, and return each group's mean and lowest value.
 
     The arcsine, as in a t-digest, keeps the tails fine: rare classes often live there.
     """
-    ranks = (sizes.cumsum() - sizes / 2) / sizes.sum()
-    slots = (np.arccos(1 - 2 * ranks) / np.pi * MOST_LEVELS).astype(np.int64)
-    _, firsts, groups = np.unique(slots, return_index=True, return_inverse=True)
-    means = np.bincount(groups, levels * (sizes / np.bincount(groups, sizes)[groups]))
-    return np.clip(means, levels[firsts], np.maximum.reduceat(levels, firsts)), groups
+    if len(levels) <= MOST_LEVELS:
+        return levels, levels
+    shares = (1 - np.cos(np.pi * np.arange(MOST_LEVELS) / MOST_LEVELS)) / 2
+    firsts = np.unique((sizes.cumsum() - sizes / 2).searchsorted(shares * sizes.sum()))
+    firsts = firsts[firsts < len(levels)]
+    means = np.add.reduceat(levels * sizes, firsts) / np.add.reduceat(sizes, firsts)
+    return np.clip(means, levels[firsts], np.maximum.reduceat(levels, firsts)), levels[firsts]

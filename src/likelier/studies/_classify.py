@@ -1,7 +1,7 @@
 """Learning to predict one column of a table, and saying how well that works."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
@@ -133,14 +133,17 @@ def classify(
         >>> found.assessment.error.high < 0.1 < found.assessment.baseline_error
         True
     """
-    learner, loaded = _learner(model), load_table(table)
+    learner, loaded = _learner(model, seed), load_table(table)
     target = choose(target, loaded.frame.columns, "column")
-    classes, doubts = _classes(loaded.frame[target])
+    classes, doubts = _classes(loaded.frame[target], target in loaded.declared)
     if loaded.frame.width < 2:
         raise LikelierError(f"{target!r} is the only column. Give others to predict it from.")
-    rows = Loaded(loaded.frame.with_columns(classes), loaded.name, loaded.notes)
-    assessment = assess_learner(learner, rows, target, folds=folds, level=level, seed=seed)
-    fitted = assessment.model
+    rows = replace(loaded, frame=loaded.frame.with_columns(classes))
+    assessment = assess_learner(
+        _Classifier(learner, loaded.declared), rows, target, folds=folds, level=level, seed=seed
+    )
+    fitted = assessment.model.model
+    assessment = replace(assessment, _model=fitted)
     fitted.target_ = target
     importances = zip(fitted.feature_names_in_, fitted.feature_importances_.tolist(), strict=True)
     ranked = dict(sorted(importances, key=lambda item: (-item[1], item[0])))
@@ -148,7 +151,25 @@ def classify(
     return Classification(target, fitted, assessment, ranked, notes=notes)
 
 
-def _learner(model: "str | Classifier") -> "Classifier":
+@dataclass
+class _Classifier:
+    """Reminds a classifier of the columns that the user declared, which a fold's frame forgets."""
+
+    model: "Classifier"
+    declared: frozenset[str]
+
+    def fit(self, X: pl.DataFrame, y: Any) -> Self:
+        self.classes_ = self.model.fit(Loaded(X, declared=self.declared), y).classes_
+        return self
+
+    def predict(self, X: pl.DataFrame) -> Any:
+        return self.model.predict(X)
+
+    def predict_proba(self, X: pl.DataFrame) -> Any:
+        return self.model.predict_proba(X)
+
+
+def _learner(model: "str | Classifier", seed: int) -> "Classifier":
     from likelier.classifiers import BayesClassifier, Classifier, NaiveBayes
 
     if isinstance(model, Classifier):
@@ -158,12 +179,11 @@ def _learner(model: "str | Classifier") -> "Classifier":
             f"Expected a NaiveBayes or a BayesClassifier, but got a {type(model).__name__}. For "
             "any other learner, use likelier.evaluation.assess_learner."
         )
-    # Left unseeded, a learner takes its seed from the cross-validation's.
-    named = {"bayes": BayesClassifier(random_state=None), "naive-bayes": NaiveBayes()}
+    named = {"bayes": BayesClassifier(random_state=seed % 2**32), "naive-bayes": NaiveBayes()}
     return named[choose(model, named, "model")]
 
 
-def _classes(column: pl.Series) -> tuple[pl.Series, list[str]]:
+def _classes(column: pl.Series, declared: bool) -> tuple[pl.Series, list[str]]:
     """Return a target as classes, with any doubt; refuse a measurement, a time or an id."""
     from likelier.classifiers import MOST_CLASSES
 
@@ -178,7 +198,7 @@ def _classes(column: pl.Series) -> tuple[pl.Series, list[str]]:
             "not a class. Cut it into ranges, or predict another column. If the numbers do name "
             f"classes, read them as such: --categories {name}."
         )
-    if distinct > max(len(present) / 2, 4):
+    if distinct > max(len(present) / 2, 4) and not declared:
         raise LikelierError(
             f"{held}, so it looks like an id, a time or free text, not a class. Predict a column "
             "whose values recur."
