@@ -1,16 +1,17 @@
 """``likelier behaviour``."""
 
+from functools import partial
 from pathlib import Path
 
-from ._log_flags import DEFAULT_LOG, LogFlags, Logs, SetAside
-from ._output import Json, is_report, show, wrote
+from ._log_flags import DEFAULT_LOG, LogFlags, Logs, Out, SetAside, Writer, deliver
+from ._output import Json
 
 
 def behaviour(
     log: Logs,
     /,
     *,
-    out: Path | None = None,
+    out: Out = None,
     peaks: Path | None = None,
     set_aside: SetAside = None,
     reading: LogFlags = DEFAULT_LOG,
@@ -25,13 +26,11 @@ def behaviour(
     from likelier.tables import write_table
     from likelier.traffic import BehaviourView
 
-    traffic = reading.measure(log, out=out, tables=[peaks, set_aside])
+    traffic = reading.measure(log, out=out, tables=[peaks, set_aside], calls=False)
     found = traffic.behaviour
-    for table, path in ((found.hourly, out), (found.peaks, peaks)):
-        if path is not None and not is_report(path):
-            write_table(table, path)
-            wrote(path)
-    if set_aside is not None:
-        traffic.reading.write_set_aside(set_aside)
-        wrote(set_aside)
-    show(BehaviourView(found, traffic.silences, traffic.reading), json=json, out=out)
+    writers: list[Writer] = [
+        (out, partial(write_table, found.hourly)),
+        (peaks, partial(write_table, found.peaks)),
+        (set_aside, traffic.reading.write_set_aside),
+    ]
+    deliver(BehaviourView(found, traffic.silences, traffic.reading), writers, json=json, out=out)

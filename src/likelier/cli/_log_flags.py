@@ -1,21 +1,43 @@
 """The flags that say how to read a log."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, fields
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from cyclopts import Parameter
+from cyclopts import CycloptsError, Parameter
 
-from ._output import guard
+from likelier.core import Result
+
+from ._output import guard, is_report, show, wrote
 from ._table_flags import FileFlags
 
 if TYPE_CHECKING:
     from likelier.traffic import LogOptions, Traffic
 
+_STANDARD_OUTPUT = Path("-")
+
+
+def _no_options(_: object, names: Sequence[str]) -> None:
+    """Refuse a misspelt option, which passes for a file where ``-`` is allowed."""
+    for name in names:
+        if name.startswith("--"):
+            flags = [f"--{entry.name.replace('_', '-')}" for entry in fields(LogFlags)]
+            close = get_close_matches(name, flags, n=1, cutoff=0.8)
+            hint = f"Did you mean {close[0]}?" if close else "See --help."
+            raise CycloptsError(msg=f"Unknown option: {name}. {hint}")
+
+
+Writer = tuple[Path | None, Callable[[Path], None]]
+Out = Annotated[Path | None, Parameter(allow_leading_hyphen=True)]
 Logs = Annotated[
     list[str],
-    Parameter(help="The log: files, folders or globs, or - for standard input."),
+    Parameter(
+        help="The log: files, folders or globs, or - for standard input.",
+        allow_leading_hyphen=True,
+        validator=_no_options,
+    ),
 ]
 SetAside = Annotated[
     Path | None, Parameter(help="Write the rows that were set aside, with the reason for each.")
@@ -90,7 +112,7 @@ class LogFlags(FileFlags):
         guard([*find_files(list(log)), self.group_info], outputs)
 
     def measure(
-        self, log: Sequence[str], *, out: Path | None, tables: Sequence[Path | None]
+        self, log: Sequence[str], *, out: Path | None, tables: Sequence[Path | None], calls: bool
     ) -> "Traffic":
         """Check the outputs, of which ``out`` may be a report, and measure all but load."""
         from likelier.tables import check_table_ending
@@ -101,7 +123,24 @@ class LogFlags(FileFlags):
         for table in filter(None, tables):
             check_table_ending(table)
         self.guard(log, [out, *tables])
-        return measure_traffic(list(log), self.options(), load=False)
+        return measure_traffic(list(log), self.options(), load=False, calls=calls)
 
 
 DEFAULT_LOG = LogFlags()
+
+
+def deliver(
+    view: Result,
+    writers: Sequence[Writer],
+    *,
+    json: bool,
+    out: Path | None,
+) -> None:
+    """Write the tables that have a path, then show the answer, unless a table took its place."""
+    for path, write in writers:
+        if path is not None and not is_report(path):
+            write(path)
+            if path != _STANDARD_OUTPUT:
+                wrote(path)
+    if all(path != _STANDARD_OUTPUT for path, _ in writers):
+        show(view, json=json, out=out)

@@ -10,11 +10,11 @@ import polars as pl
 
 from likelier.core import Chart, Figure, Result, Section, Table, counted, percent, plain
 
-from ._clock import as_times
+from ._clock import as_seconds, as_times
 from ._frames import Frame, Tally, tally
 from ._plot import plot_week
 from ._silences import Coverage
-from ._terms import HOUR, MOST_DENSE_ROWS, NONE, SECOND
+from ._terms import HOUR, MOST_DENSE_ROWS, NONE
 
 _COUNTS = ("calls", "multi_site_calls")
 _SIZES = ("duration", "sites", "channel_time")
@@ -180,4 +180,4 @@ def _measure(name: str) -> pl.Expr:
         return pl.coalesce(count, pl.when(~pl.col("silent")).then(0)).alias(name)
     way, size = name.split("_", 1)
     value = pl.col(size) / pl.col("calls") if way == "mean" else pl.col(name)
-    return (value if size == "sites" else value / SECOND).alias(name)
+    return (value if size == "sites" else as_seconds(value)).alias(name)

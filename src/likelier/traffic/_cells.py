@@ -107,20 +107,20 @@ class _Typist(NamedTuple):
 
     def keys(self, rows: dict[str, pl.Series]) -> dict[str, pl.Series]:
         """Give one ``key`` to the rows that may be one call, and its own to any other row."""
-        keys, key, by = {}, hashed(rows["row"]), self.recipe.rules.by
+        keys, key, by = {}, rows["row"], self.recipe.rules.by
         if by is None:
-            return {"key": key, "fingerprint": key}
+            return {"key": rows["row"], "fingerprint": rows["row"]}
+        party = hashed(*(rows[name] for name in ("caller", "group") if name in rows))
         if FINGERPRINT in self.cells:
-            keys["fingerprint"] = self.cells[FINGERPRINT]
+            content = self.cells[FINGERPRINT]
         else:
-            keys["fingerprint"] = hashed(
-                *(rows[n] for n in ("duration", "site", "group", "caller"))
-            )
+            content = party + hashed(rows["site"]) + rows["duration"]
+        # It only tells apart rows of one key and start, for which 32 bits are plenty.
+        keys["fingerprint"] = content & 0xFFFF_FFFF
         if "event" in self.recipe.roles:
             key = keys["event"] = hashed(rows["site"], self._label("event"))
         if "caller" in rows:
-            shared = hashed(rows["caller"], rows["group"]) if by == "site" else keys["fingerprint"]
-            key = shared.zip_with(rows["caller"].is_not_null(), key)
+            key = (party if by == "site" else content).zip_with(rows["caller"].is_not_null(), key)
         if by == "id":
             ids = [labels(self.cells[name]) for name in self.recipe.columns("call_id")]
             key = hashed(*ids).zip_with(ids[-1].is_not_null(), key)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ._terms import DAY, HOUR, MINUTE
+from ._terms import DAY, HOUR, MINUTE, SECOND
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -112,3 +112,8 @@ def as_datetime(milliseconds: int) -> datetime:
 def as_times(milliseconds: pl.Expr) -> pl.Expr:
     """Turn a column of local milliseconds into times without a zone."""
     return (milliseconds * 1000).cast(pl.Datetime("us"))
+
+
+def as_seconds(milliseconds: pl.Expr) -> pl.Expr:
+    """Turn a column of milliseconds into seconds that print as they should: 5.27, not 5.2700001."""
+    return (milliseconds / SECOND).round(6)

@@ -23,6 +23,7 @@ class Format:
         widths: How many cells a row of such a file may have.
         roles: The columns, read or derived, that play each role.
         derived: Further columns, as expressions of the text of the others.
+        not_rows: The lines that are no rows at all.
         not_calls: The rows that are no calls, by reason.
         tolerances: The most that a call's legs differ, in seconds, in start and in duration.
         whole_rows: Whether rows that agree in every role may still be different events.
@@ -38,6 +39,7 @@ class Format:
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     duration_unit: str = "s"
     derived: Mapping[str, pl.Expr] = field(default_factory=dict)
+    not_rows: pl.Expr | None = None
     not_calls: Mapping[str, pl.Expr] = field(default_factory=dict)
     tolerances: tuple[float, float] = (1.0, 0.5)
     whole_rows: bool = True
@@ -188,11 +190,11 @@ ASTERISK = Format(
         talk="billsec",
         group="dst",
         caller="src",
-        call_id="linkedid, uniqueid or channel",
+        call_id="linkedid or uniqueid or channel",
     ),
     derived={
         # Without uniqueid or userfield, linkedid stands one or two places earlier.
-        "linkedid, uniqueid or channel": pl.coalesce(
+        "linkedid or uniqueid or channel": pl.coalesce(
             *map(_asterisk_id, ("linkedid", "peeraccount", "userfield", "uniqueid")),
             _joined("channel", "start"),
         )
@@ -242,6 +244,7 @@ CUCM = Format(
         caller="callingPartyNumber",
         call_id="globalCallID_callManagerId,globalCallID_callId",
     ),
+    not_rows=pl.col("dateTimeOrigination").str.to_uppercase().eq_missing("INTEGER"),
     not_calls={
         "a leg of length zero, as for a recording": _is_zero("duration")
         & (pl.col("dateTimeOrigination") == pl.col("dateTimeDisconnect"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import narwhals as nw
 import polars as pl
@@ -11,6 +11,7 @@ Frame: TypeAlias = Any
 """A narwhals frame: an eager one on the default engine, a lazy one on Spark."""
 
 _SPARE_ROWS = 1_000_000
+_TIMES = 1 << 41  # half milliseconds in 34 years
 
 
 class Ordered:
@@ -23,7 +24,7 @@ class Ordered:
     def __init__(self, frame: Frame, key: str, order: Sequence[str]) -> None:
         self._key, self._order = key, list(order)
         self._sorted = isinstance(frame, nw.DataFrame)
-        self.frame = frame.sort(key, *order) if self._sorted else frame
+        self.frame = nw.from_native(_sort(frame.to_native(), key, order)) if self._sorted else frame
 
     def previous(self, name: str) -> nw.Expr:
         """Give a column's value in the row before; it means nothing in a key's first row."""
@@ -51,9 +52,18 @@ class Ordered:
         return expression if self._sorted else expression.over(self._key, order_by=self._order)
 
 
-def run_keys(frame: Frame, run: str) -> list[str]:
-    """Name the columns that tell runs apart, where a running sum within ``key`` numbers them."""
-    return [run] if isinstance(frame, nw.DataFrame) else ["key", run]
+def _sort(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.DataFrame:
+    """Sort by a key and then by other columns, without Polars' slow comparison of tied keys."""
+    if frame.width == 2 and frame[key].dtype == pl.UInt32:
+        # A code and a time fit into one word, and words alone sort fastest of all.
+        time, word = frame[order[0]], pl.col("word")
+        least = cast(int, time.min() or 0)
+        words = (frame[key].cast(pl.Int64) * _TIMES + (time - least)).sort().to_frame("word")
+        code = (word // _TIMES).cast(pl.UInt32)
+        return words.select(code.alias(key), ((word & (_TIMES - 1)) + least).alias(time.name))
+    within = frame.select(pl.arg_sort_by(order)).to_series()
+    stable = pl.arg_sort_by(pl.col(key).gather(within), maintain_order=True)
+    return frame[within.gather(frame.select(stable).to_series())]
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from datetime import datetime
 import numpy as np
 import polars as pl
 
-from ._clock import Floats, as_datetime
+from ._clock import Floats, as_datetime, as_seconds
 from ._silences import Coverage, Silence
-from ._terms import HOUR, SECOND
+from ._terms import HOUR
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,5 +46,5 @@ def build_grid(
         cells /= passes
         return cells
 
-    channel_time = None if held is None else spread(held / SECOND)
+    channel_time = None if held is None else spread(as_seconds(held))
     return Grid(as_datetime(hours[0]), spread(pl.col("calls")), channel_time, coverage.silences)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import narwhals as nw
 import polars as pl
 
-from ._clock import Clock, as_times
+from ._clock import Clock, as_seconds, as_times
 from ._frames import Frame, Ordered, Tally, Totals, combine, tally
 from ._terms import HOUR, OTHER, SECOND, SLOT
 
@@ -154,14 +154,14 @@ def build_load(
         for by, frame in slots.items()
     )
     shares = pl.concat(
-        shares.select(pool=pl.col(by), group="group", seconds=pl.col("held") / SECOND)
+        shares.select(pool=pl.col(by), group="group", seconds=as_seconds(pl.col("held")))
         for by in slots
     )
     legs = busiest.select(
         pl.col("site").alias("pool"),
         as_times(pl.col("hour")),
-        ((pl.col("start") - pl.col("opening")) / SECOND).alias("offset"),
-        pl.col("^(duration|talk)$") / SECOND,
+        as_seconds(pl.col("start") - pl.col("opening")).alias("offset"),
+        as_seconds(pl.col("^(duration|talk)$")),
     )
     return Load(
         pools,

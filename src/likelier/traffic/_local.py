@@ -28,8 +28,8 @@ _MOST_THREADS = 4  # each holds a part, and Polars spreads the work on it furthe
 class LocalEngine:
     """Files the typed rows by time, so that memory follows a part's size and not the log's."""
 
-    def __init__(self, inputs: Iterable[Input], reader: RowReader) -> None:
-        self._inputs, self._reader = inputs, reader
+    def __init__(self, inputs: Iterable[Input], reader: RowReader, *, callers: bool) -> None:
+        self._inputs, self._reader, self._callers = inputs, reader, callers
         self._labels = pl.Categorical(pl.Categories(uuid4().hex))
         self._known = pl.Series(dtype=self._labels)  # keeps the categories alive
         self._rows, self._legs = Spill(), Spill()
@@ -41,7 +41,7 @@ class LocalEngine:
         def file(bundle: Bundle) -> Tallies:
             rows, digest = self._reader.read(bundle)
             coded = self.frame(rows)
-            self._rows.add(coded.select(self._reader.columns(callers=True)).to_native())
+            self._rows.add(coded.select(self._reader.columns(callers=self._callers)).to_native())
             return census(coded, nw.from_native(digest))
 
         return self._total(_ahead(file, self._reader.bundles(self._inputs)))
@@ -101,8 +101,9 @@ class LocalEngine:
         for rows, until in self._rows.parts(span, columns):
             linked = link(nw.from_native(pl.concat([*waiting, rows])), rules)
             frame = linked.to_native()
+            frame = frame.set_sorted("chain") if rules.by else frame
             if until >= span.end:
-                yield linked, until
+                yield nw.from_native(frame), until
                 return
             unfinished = linked.filter(rules.reach() >= until).to_native()["chain"]
             is_open = frame["chain"].is_in(unfinished.implode())

@@ -6,7 +6,7 @@ import narwhals as nw
 import polars as pl
 
 from ._behaviour import tally_hours
-from ._clock import Clock, as_times
+from ._clock import Clock, as_seconds, as_times
 from ._engine import Engine
 from ._frames import Frame, Tallies, Tally, Totals, combine, tally
 from ._load import (
@@ -116,9 +116,9 @@ class Survey:
             as_times(pl.col("start")),
             "group",
             "caller",
-            duration=pl.col("duration") / SECOND if timed else no_number,
+            duration=as_seconds(pl.col("duration")) if timed else no_number,
             sites="sites",
-            channel_time=pl.col("channel_time") / SECOND if timed else no_number,
+            channel_time=as_seconds(pl.col("channel_time")) if timed else no_number,
         )
 
     @property

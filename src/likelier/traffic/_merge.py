@@ -11,7 +11,7 @@ from typing import Literal
 
 import narwhals as nw
 
-from ._frames import Frame, Ordered, run_keys
+from ._frames import Frame, Ordered
 
 _START, _DURATION = nw.col("start"), nw.col("duration")
 
@@ -68,6 +68,9 @@ def link(rows: Frame, rules: Rules) -> Frame:
         chain=order.changes() | (order.previous("reach") < _START),
         copy=~order.changes("start", "fingerprint"),
     )
+    if rules.by == "site":
+        apart = (_DURATION - order.previous("duration")).abs() > rules.duration_tolerance
+        rows = rows.with_columns(unlike=~nw.col("chain") & apart)
     return rows.with_columns(chain=order.running_sum("chain")).drop("reach")
 
 
@@ -77,7 +80,7 @@ def merge(linked: Frame, rules: Rules) -> Merged:
     legs = linked.filter(~nw.col("copy"))
     if rules.by == "id":
         legs = _one_leg_a_site(legs)
-        calls = _calls(legs, "chain")
+        calls = _calls(legs)
     elif rules.by == "site":
         calls = _calls_across_sites(legs, rules)
     else:
@@ -89,9 +92,9 @@ def merge(linked: Frame, rules: Rules) -> Merged:
     )
 
 
-def _calls(legs: Frame, run: str, **more: nw.Expr) -> Frame:
+def _calls(legs: Frame, **more: nw.Expr) -> Frame:
     """A call starts with its earliest leg and lasts as long as its longest."""
-    return legs.group_by(run_keys(legs, run)).agg(
+    return legs.group_by(_chain_keys(legs)).agg(
         _START.min(),
         _DURATION.max(),
         *(nw.col(party).any_value() for party in _parties(legs)),
@@ -103,13 +106,13 @@ def _calls(legs: Frame, run: str, **more: nw.Expr) -> Frame:
 
 def _calls_across_sites(legs: Frame, rules: Rules) -> Frame:
     """Take each chain as one call, unless it repeats a site or mixes durations."""
-    chains = _calls(legs, "chain", shortest=_DURATION.min(), distinct=nw.col("site").n_unique())
-    tangled = (nw.col("distinct") < nw.col("sites")) | (
-        _DURATION - nw.col("shortest") > rules.duration_tolerance
-    )
-    rest = legs.join(chains.filter(tangled), on=run_keys(legs, "chain"), how="semi")
-    plain = chains.filter(~tangled).drop("shortest", "distinct")
-    return nw.concat([plain, _calls(_untangled(rest, rules), "chain")])
+    keys = _chain_keys(legs)
+    chains = _calls(legs, distinct=nw.col("site").n_unique())
+    repeating = chains.filter(nw.col("distinct") < nw.col("sites"))
+    tangled = nw.concat([repeating.select(keys), legs.filter("unlike").select(keys)])
+    plain = chains.join(tangled, on=keys, how="anti").drop("distinct")
+    rest = _untangled(legs.join(tangled, on=keys, how="semi"), rules)
+    return nw.concat([plain, _calls(rest)])
 
 
 def _untangled(legs: Frame, rules: Rules) -> Frame:
@@ -117,7 +120,7 @@ def _untangled(legs: Frame, rules: Rules) -> Frame:
     legs = _split(legs, ["chain"], "duration", rules.duration_tolerance)
     order = Ordered(legs, "key", ("chain", "site", "start", "duration", "row"))
     legs = order.frame.with_columns(turn=order.position())
-    first = nw.col("turn").min().over(*run_keys(legs, "chain"), "site")
+    first = nw.col("turn").min().over(*_chain_keys(legs), "site")
     legs = legs.with_columns(turn=nw.col("turn") - first)
     return _split(legs, ["chain", "turn"], "start", rules.start_tolerance)
 
@@ -132,7 +135,7 @@ def _split(legs: Frame, within: list[str], by: str, tolerance: int) -> Frame:
 
 def _one_leg_a_site(rows: Frame) -> Frame:
     """Join a call's rows at each site: they hold one channel from first start to last end."""
-    keys, parties = run_keys(rows, "chain"), _parties(rows)
+    keys, parties = _chain_keys(rows), _parties(rows)
     end = _START + _DURATION
     rows = rows.with_columns(end=end, earliness=nw.col("place") * -1)
     for party in parties:
@@ -164,6 +167,11 @@ def _agreed(rows: Frame, name: str, keys: list[str], *, known: str, rank: str) -
     rows = rows.with_columns(chosen=nw.when(nw.col(rank) == best).then(nw.col(name)))
     agreed = nw.coalesce(nw.col("chosen").max().over(*keys), name)
     return rows.with_columns(agreed.alias(name)).drop("chosen")
+
+
+def _chain_keys(frame: Frame) -> list[str]:
+    """Name the columns that tell chains apart. On Spark, each key numbers its own from one."""
+    return ["chain"] if isinstance(frame, nw.DataFrame) else ["key", "chain"]
 
 
 def _parties(frame: Frame) -> list[str]:

@@ -11,7 +11,7 @@ from likelier.tables import Batch, Piece, Source, labels
 
 from ._cells import FINGERPRINT, ROW, Fault, hashed, type_cells
 from ._formats import FILE
-from ._frames import Frame, Tallies, tally
+from ._frames import Frame, Tallies, Tally, tally
 from ._recipe import Input, Recipe
 from ._sources import CallFiles
 from ._terms import DAY
@@ -87,7 +87,9 @@ class RowReader:
     def typed(self, batches: Batches) -> Typed:
         """Type some batches, and account for each of their rows."""
         cells = pl.concat([self._cells(each, batch) for each, batch in batches], rechunk=True)
-        cells = cells.with_columns(**self.recipe.form.derived)
+        form = self.recipe.form
+        cells = cells if form.not_rows is None else cells.filter(~form.not_rows)
+        cells = cells.with_columns(**form.derived)
         rows, faults = type_cells(cells, self.recipe)
         remarks = [pl.DataFrame(schema=_REMARKS)]
         remarks += [_ragged(each, batch) for each, batch in batches if len(batch.ragged)]
@@ -130,7 +132,7 @@ def census(rows: Frame, digest: Frame) -> Tallies:
             days, ["day", "offset"], rows=count, min_start=start.min(), max_start=start.max()
         ),
         "groups": tally(rows, names, rows=count),
-        "sites": tally(rows, ["site"], rows=count),
+        "sites": Tally(rows.select(nw.col("site").n_unique().alias("count"))),
         "remarks": tally(digest, ["reason", "used"], rows=nw.col("rows").sum(), min_example=first),
     }
 

@@ -20,8 +20,9 @@ from likelier.tables import (
     Source,
     load_table,
     open_sources,
+    ragged_rows,
+    trimmed,
 )
-from likelier.tables._source import ragged_rows, trimmed
 
 from ._formats import FORMATS, TRUNK_RECORDER, UNKNOWN, Format
 from ._options import LogOptions
@@ -81,7 +82,8 @@ class CallFiles(Source):
         cells = {name: [_text(call.get(name)) for call in whole.values()] for name in columns}
         frame = pl.DataFrame(cells, dict.fromkeys(columns, pl.String))
         broken = ragged_rows([(at, "is not a call's JSON", "") for at in calls if at not in whole])
-        return Batch(trimmed(frame, self.options.gaps), pl.Series(whole, dtype=pl.Int64), 1, broken)
+        lines = pl.Series(list(whole), dtype=pl.Int64)
+        return Batch(trimmed(frame, self.options.gaps), lines, 1, broken)
 
 
 def find_files(log: LogLike) -> dict[str, bool]:

@@ -22,8 +22,7 @@ import narwhals as nw
 import polars as pl
 
 from likelier.core import LikelierError
-from likelier.tables import Batch, Piece, Source
-from likelier.tables._source import trimmed
+from likelier.tables import Batch, Piece, Source, trimmed
 
 from ._frames import Frame, Tallies, Totals
 from ._merge import Merged, Rules, link, merge

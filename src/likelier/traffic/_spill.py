@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple, cast
 
 import polars as pl
 
@@ -18,6 +19,14 @@ _HELD_BYTES = 32 << 20
 _FINER = 48
 
 
+class _Place(NamedTuple):
+    """Where some rows stand in the file, and what was taken off their columns to narrow them."""
+
+    offset: int
+    size: int
+    floors: dict[str, int]
+
+
 class Spill:
     """Rows filed by ``start`` in buckets of time, in a temporary file that has no name.
 
@@ -29,19 +38,23 @@ class Spill:
         self._width = width
         self._file = tempfile.SpooledTemporaryFile(_HELD_BYTES)  # noqa: SIM115
         self._lock = threading.Lock()
-        self._places: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        self._places: defaultdict[int, list[_Place]] = defaultdict(list)
         self._rows: defaultdict[int, int] = defaultdict(int)
         weakref.finalize(self, self._file.close)
 
     def add(self, rows: pl.DataFrame) -> None:
         """File some rows. Threads may do so at once."""
-        buckets = rows.with_columns(bucket=pl.col("start") // self._width)
-        pieces = buckets.partition_by("bucket", as_dict=True, include_key=False)
-        for (bucket,), piece in pieces.items():
-            packed = piece.rechunk().write_ipc(None).getbuffer()
+        buckets = rows["start"] // self._width
+        if not buckets.is_sorted():
+            order = buckets.arg_sort()
+            rows, buckets = rows[order], buckets.gather(order)
+        first = 0
+        for count, bucket in buckets.rle().struct.unnest().rows():
+            packed, floors = _pack(rows.slice(first, count))
+            first += count
             with self._lock:
-                self._places[bucket].append((self._append(packed), len(packed)))
-                self._rows[bucket] += len(piece)
+                self._places[bucket].append(_Place(self._append(packed), len(packed), floors))
+                self._rows[bucket] += count
 
     def parts(self, span: Span, columns: Sequence[str]) -> Iterator[tuple[pl.DataFrame, int]]:
         """Yield the rows within a span, each part with the time before which all have come."""
@@ -61,7 +74,7 @@ class Spill:
         self, buckets: list[int], count: int, span: Span, columns: Sequence[str]
     ) -> Iterator[tuple[pl.DataFrame, int]]:
         places = [place for bucket in buckets for place in self._places[bucket]]
-        pieces = (pl.read_ipc(self._read(*place), columns=list(columns)) for place in places)
+        pieces = (self._read(place, columns) for place in places)
         if count <= 2 * PART_ROWS or self._width < _FINER * SECOND:
             yield pl.concat(pieces, rechunk=True), (buckets[-1] + 1) * self._width
             return
@@ -82,7 +95,29 @@ class Spill:
             ) from error
         return offset
 
-    def _read(self, offset: int, size: int) -> bytes:
+    def _read(self, place: _Place, columns: Sequence[str]) -> pl.DataFrame:
         with self._lock:
-            self._file.seek(offset)
-            return self._file.read(size)
+            self._file.seek(place.offset)
+            packed = self._file.read(place.size)
+        rows = pl.read_ipc(packed, columns=list(columns))
+        return pl.DataFrame(
+            [
+                rows[name].cast(pl.Int64) + place.floors[name]
+                if name in place.floors
+                else rows[name]
+                for name in columns
+            ]
+        )
+
+
+def _pack(rows: pl.DataFrame) -> tuple[memoryview, dict[str, int]]:
+    """Write rows as Arrow, in half the bytes for each column whose values lie close together."""
+    floors, columns = {}, []
+    for column in rows:
+        if column.dtype == pl.Int64:
+            least, most = cast(int, column.min()), cast(int, column.max())
+            if most - least < 1 << 32:
+                floors[column.name] = least
+                column = (column - least).cast(pl.UInt32)
+        columns.append(column)
+    return pl.DataFrame(columns).rechunk().write_ipc(None).getbuffer(), floors

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import polars as pl
 
@@ -105,7 +106,7 @@ class Traffic:
 
 
 def measure_traffic(
-    log: LogLike, options: LogOptions | None = None, *, load: bool = True
+    log: LogLike, options: LogOptions | None = None, *, load: bool = True, calls: bool = True
 ) -> Traffic:
     """Read a log, merge its rows into calls, and measure them.
 
@@ -113,6 +114,7 @@ def measure_traffic(
         log: A path, a glob, a folder, a list of these, or a data frame, Spark's included.
         options: How to read it.
         load: Whether to measure load too, which takes a second pass.
+        calls: Whether single calls will be asked for, which takes more temporary space.
 
     Example:
         >>> log = pl.DataFrame({"time": ["2024-03-01 09:15", "2024-03-01 11:40"], "queue": "sales"})
@@ -125,7 +127,7 @@ def measure_traffic(
         opened = open_spark_frame(log, options) if is_spark_frame(log) else open_log(log, options)
         recipe, inputs = settle(opened, options)
         reader = RowReader(recipe)
-        engine = _engine(log, inputs, reader)
+        engine = _engine(log, inputs, reader, callers=calls or options.per == "caller")
         census = engine.read()
     check_usable(census, inputs)
     _check_counts(census)
@@ -150,19 +152,20 @@ def measure_traffic(
     return Traffic(reading, groups, measured, survey, kept, coverage)
 
 
-def _engine(log: LogLike, inputs: Sequence[Input], reader: RowReader) -> Engine:
+def _engine(log: LogLike, inputs: Sequence[Input], reader: RowReader, *, callers: bool) -> Engine:
     options = reader.recipe.options
     implied = options.master or is_spark_frame(log)
     if options.engine == "spark" or (options.engine is None and implied):
         return SparkEngine(inputs, reader)
-    return LocalEngine(inputs, reader)
+    return LocalEngine(inputs, reader, callers=callers)
 
 
 def _check_counts(census: Totals) -> None:
-    for role, most in (("group", MOST_GROUPS), ("site", MOST_SITES)):
-        if (count := census[f"{role}s"][role].n_unique()) > most:
+    groups, sites = census["groups"]["group"].n_unique(), cast(int, census["sites"]["count"].max())
+    for role, count, most in (("group", groups, MOST_GROUPS), ("site", sites, MOST_SITES)):
+        if count > most:
             raise LikelierError(
-                f"The log has {count:,} {role}s, and the limit is {most:,}. "
+                f"The log has more than {most:,} {role}s, which is the limit. "
                 f"Is --{role} the right column?"
             )
 

@@ -1,0 +1,226 @@
+import json
+from datetime import datetime
+
+import pytest
+
+from likelier.core import LikelierError
+
+SDRTRUNK = "TIMESTAMP,DURATION_MS,PROTOCOL,EVENT,FROM,TO,CHANNEL_NUMBER,FREQUENCY,TIMESLOT,DETAILS"
+NOON = 1_709_294_400  # 1 March 2024, UTC
+
+
+def quoted(*rows):
+    return "".join(
+        ",".join('"{}"'.format(str(c).replace('"', '""')) for c in row) + "\n" for row in rows
+    )
+
+
+def event(second, duration, kind, caller, to, event_id):
+    time = f"2024:03:01:12:00:{second:02}"
+    return time, duration, "APCO-25", kind, caller, to, "0-629", "851.1", "", "A, B", event_id
+
+
+def calls_of(traffic):
+    return traffic.calls().select("group", "caller", "duration", "sites").rows()
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+def test_sdrtrunk_updates_are_one_call_across_sites(measure, write, tmp_path, with_ids):
+    fire = "[Fire, main] (3153)"
+    files = {
+        "20240301_115900.123_0_Hz_North_call_events.log": [
+            event(1, "", "Group Call", "", fire, 11),
+            event(1, 9000, "Group Call", "501", fire, 11),
+            event(1, 4000, "Group Call", "", "", 11),
+            event(2, "", "Register", "777", "", 12),
+            event(3, 800, "Data Call", "777", "", 13),
+            event(30, 2000, "Encrypted Group Call", "502", " (40016)", 11),
+            event(40, 1000, "Patch Call", "503", "P:65001 [3153, 3154]", 14),
+        ],
+        "20240301_120001.456_851100000_Hz_T-North_call_events.log": [
+            event(1, 9000, "Group Call", "501", fire, 11)
+        ],
+        "20240301_115900.789_0_Hz_South_call_events.log": [
+            event(2, 8600, "Group Call", "501", fire, 11)
+        ],
+        "20240301_120100.000_851200000_Hz_T-South_call_events.log": [],
+    }
+    for name, rows in files.items():
+        write(
+            SDRTRUNK + ",EVENT_ID" * with_ids + "\n" + quoted(*(r[: 10 + with_ids] for r in rows)),
+            name,
+        )
+    write("20240301 120000,PASSED,NAC:123\n", "20240301_115900.123_0_Hz_North_decoded_messages.log")
+    traffic = measure(tmp_path)
+    assert (traffic.reading.format, traffic.reading.kind) == ("sdrtrunk", "radio")
+    assert calls_of(traffic) == [
+        ("3153", "501", 9, 2),
+        ("40016", "502", 2, 1),
+        ("65001", "503", 1, 1),
+    ]
+    assert traffic.load.pools["pool"].to_list() == ["North", "South"]
+    assert traffic.groups["label"].to_list() == ["Fire, main", "40016", "65001"]
+    assert [(why.reason, why.rows) for why in traffic.reading.set_aside] == [
+        ("not a voice call", 2)
+    ]
+
+
+def test_trunk_recorder_holds_a_channel_from_start_to_stop(measure, write, tmp_path):
+    def record(name, site, start, stop, **more):
+        call = {"start_time": start, "stop_time": stop, "call_length": 1, "talkgroup": 101}
+        call |= {"talkgroup_tag": "Fire", "short_name": site, "srcList": [{"src": -1}, {"src": 7}]}
+        write(json.dumps(call | more, indent=2), f"{site}/2024/3/1/{name}.json")
+
+    record("a", "north", NOON, NOON + 8)
+    record(
+        "a",
+        "south",
+        NOON,
+        NOON + 8,
+        start_time_ms=NOON * 1000 + 250,
+        stop_time_ms=NOON * 1000 + 8500,
+    )
+    record("b", "north", NOON + 60, NOON + 62, srcList=[])
+    record("c", "north", NOON + 90, 140_730_000_000_000)
+    record("d", "north", NOON + 95, 0)
+    write('{"start_time": 17', "north/2024/3/1/cut.json")
+    write("RIFF", "north/2024/3/1/a.wav")
+    traffic = measure(tmp_path, timezone="America/Chicago")
+    assert traffic.reading.format == "trunk-recorder"
+    assert calls_of(traffic) == [("101", "7", 8.25, 2), ("101", None, 2, 1)]
+    assert traffic.reading.first == datetime(2024, 3, 1, 6)
+    assert (traffic.reading.rows_read, traffic.reading.rows_used) == (6, 3)
+    assert traffic.groups["label"].to_list() == ["Fire"]
+    traffic.reading.write_set_aside(tmp_path / "aside.csv")
+    assert "cut.json,,an unreadable file" in (tmp_path / "aside.csv").read_text()
+
+
+def asterisk(src, minute, duration, billsec, number, extras):
+    start, unique = f"2024-03-01 12:{minute:02}:00", f"17092944{minute:02}.{number}"
+    optional = {"uniqueid": [unique], "userfield": ["0.25"], "newer": ["", unique, number]}
+    cells = [
+        "",
+        src,
+        "200",
+        "in",
+        f'"Doe, J" <{src}>',
+        "DAHDI/1-1",
+        f"SIP/{number}{billsec}",
+        "Dial",
+    ]
+    cells += ["SIP/1&SIP/2,30", start, "", start, duration, billsec, "ANSWERED", "DOCUMENTATION"]
+    return cells + [cell for extra in extras for cell in optional[extra]]
+
+
+@pytest.mark.parametrize(
+    "extras",
+    [
+        "",
+        "uniqueid",
+        "userfield",
+        "uniqueid userfield",
+        "newer",
+        "uniqueid newer",
+        "uniqueid userfield newer",
+    ],
+)
+def test_asterisk_rows_of_one_call_hold_one_line(measure, write, extras):
+    rows = [("007", 0, 5, 0, 1), ("007", 0, 55, 50, 1), ("7", 1, 20, 0, 2)]
+    traffic = measure(
+        write(quoted(*(asterisk(*row, extras.split()) for row in rows)), "Master.csv")
+    )
+    assert (traffic.reading.format, traffic.reading.kind) == ("asterisk", "telephone")
+    assert calls_of(traffic) == [("200", "007", 55, 1), ("200", "7", 20, 1)]
+    total = traffic.load.slots.filter(pool="(all)")
+    assert total.select("legs", "answered", "seconds", "talk_seconds").rows() == [(2, 1, 75, 50)]
+
+
+def test_asterisk_joins_a_transfer_by_its_linkedid(measure, write):
+    extras = ["uniqueid", "userfield", "newer"]
+    first, second = asterisk("1", 0, 60, 55, 1, extras), asterisk("1", 1, 30, 20, 2, extras)
+    second[19] = first[19]
+    traffic = measure(write(quoted(first, second), "Master.csv"), group="dcontext")
+    assert calls_of(traffic) == [("in", "1", 90, 1)]
+    assert traffic.load.busiest["talk"].to_list() == [75]
+
+
+@pytest.mark.parametrize(
+    ("start", "back_link"), [("2020-02-10 22:41:00", ""), ("2020/2/10 22:41", "a1")]
+)
+def test_freeswitch_counts_both_legs_once(measure, write, start, back_link):
+    def leg(caller, duration, billsec, uuid, other):
+        times = [start] * 3
+        return (
+            "N",
+            caller,
+            "0800",
+            "public",
+            *times,
+            duration,
+            billsec,
+            "NORMAL_CLEARING",
+            uuid,
+            other,
+            "",
+            "PCMU",
+            "PCMU",
+        )
+
+    rows = [
+        leg("0123", 40, 30, "a1", "b1"),
+        leg("0123", 39, 29, "b1", back_link),
+        leg("0456", 9, 0, "c1", ""),
+    ]
+    traffic = measure(write(quoted(*rows), "Master.csv"))
+    assert traffic.reading.format == "freeswitch"
+    assert calls_of(traffic) == [("0800", "0123", 40, 1), ("0800", "0456", 9, 1)]
+    assert traffic.reading.first == datetime(2020, 2, 10, 22, 41)
+
+
+def test_cucm_is_read_by_name_without_recording_legs(measure, write, tmp_path):
+    names = [
+        "globalCallID_callManagerId",
+        "globalCallID_callId",
+        "dateTimeOrigination",
+        "callingPartyNumber",
+    ]
+    names += ["finalCalledPartyNumber", "dateTimeConnect", "dateTimeDisconnect", "duration"]
+    kinds = ["INTEGER"] * 3 + ["VARCHAR(50)"] * 2 + ["INTEGER"] * 3
+    rows = [
+        (1, 5, NOON, "007", "2000", NOON + 5, NOON + 65, 60),
+        (1, 6, NOON + 5, "b0012345", "9999", NOON + 5, NOON + 5, 0),
+        (2, 5, NOON + 10, "008", "2000", 0, NOON + 30, 0),
+    ]
+    write(quoted(names, kinds, *rows[:2]), "cdr_Cluster_01_202403011200_1")
+    write(
+        quoted(*([*row[::-1], "x"] for row in (names, kinds, rows[2]))),
+        "cdr_Cluster_02_202403011201_2",
+    )
+    write(quoted(names, kinds), "cdr_Cluster_02_202403011202_3")
+    write(
+        quoted(["cdrRecordType", "jitter"], ["INTEGER"] * 2, [2, 0]),
+        "cmr_Cluster_01_202403011200_1",
+    )
+    traffic = measure(tmp_path)
+    assert (traffic.reading.format, traffic.reading.rows_read) == ("cucm", 3)
+    assert calls_of(traffic) == [("2000", "007", 65, 1), ("2000", "008", 20, 1)]
+    assert traffic.load.busiest["talk"].to_list() == [60, 0]
+    assert any("UTC" in note for note in traffic.reading.notes)
+
+
+def test_flags_override_a_format(measure, write):
+    log = write("""
+        date;time;ms;duration;sys_id;caller;callee;c_type
+        2024-03-01;12:00:00;9;1500;1;5;80;0
+        2024-03-01;12:00:09;0;1500;1;5;80;2
+    """)
+    traffic = measure(log, group="C_TYPE", where="c_type=0")
+    assert traffic.calls().row(0) == (datetime(2024, 3, 1, 12, 0, 0, 9000), "0", "5", 1.5, 1, 1.5)
+
+
+@pytest.mark.parametrize(
+    "name", ["trunked", "sdrtrunk", "trunk-recorder", "asterisk", "freeswitch", "cucm"]
+)
+def test_a_file_of_another_format_is_refused(measure, write, name):
+    with pytest.raises(LikelierError, match=f"log.csv is not in the {name} format"):
+        measure(write("time,group\n2024-03-01 10:00,a\n"), format=name)

@@ -1,0 +1,156 @@
+"""The Spark engine on a standalone master and two workers, all on loopback."""
+
+import gzip
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from likelier.core import LikelierError
+from likelier.traffic import LogOptions, _groups, _spark, measure_traffic, simulate
+
+LOOPBACK = "127.0.0.1"
+FALLS_BACK = datetime(2024, 11, 3, 6)  # in UTC, the moment at which New York's clocks do
+SPRINGS_FORWARD = datetime(2024, 3, 10, 7)
+# Jobs of a few thousand rows are mostly compiling and scheduling; this keeps both down.
+JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+SETTINGS = f"""
+spark.driver.host {LOOPBACK}
+spark.driver.bindAddress {LOOPBACK}
+spark.driver.extraJavaOptions {JAVA}
+spark.executor.extraJavaOptions {JAVA}
+spark.executor.memory 600m
+spark.master.rest.enabled false
+spark.scheduler.minRegisteredResourcesRatio 1
+spark.cores.max 2
+spark.sql.shuffle.partitions 2
+spark.sql.codegen.wholeStage false
+"""
+
+
+def await_line(log, pattern, count=1):
+    for _ in range(1800):
+        if len(found := re.findall(pattern, log.read_text())) >= count:
+            return found[0]
+        time.sleep(0.1)
+    pytest.fail(f"Spark did not start:\n{log.read_text()}")
+
+
+@pytest.fixture(scope="module")
+def master(need, tmp_path_factory):
+    need(shutil.which("java"), "Java")
+    import pyspark
+    from pyspark.sql import SparkSession
+
+    home, folder = Path(pyspark.__file__).parent, tmp_path_factory.mktemp("spark")
+    (folder / "spark-defaults.conf").write_text(SETTINGS)
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        for name, value in {
+            "SPARK_HOME": home,
+            "SPARK_CONF_DIR": folder,
+            "SPARK_LOCAL_DIRS": folder,
+            "SPARK_LOCAL_IP": LOOPBACK,
+            "SPARK_DAEMON_JAVA_OPTS": JAVA,
+            "PYSPARK_PYTHON": sys.executable,
+        }.items():
+            patch.setenv(name, str(value))
+
+        def start(name, main, *arguments):
+            log = folder / f"{name}.log"
+            command = [home / "bin/spark-class", f"org.apache.spark.deploy.{main}"]
+            command += ["--host", LOOPBACK, "--port", "0", "--webui-port", "0", *arguments]
+            output = stack.enter_context(log.open("w"))
+            process = subprocess.Popen(command, stdout=output, stderr=output, cwd=folder)
+            stack.callback(process.wait)
+            stack.callback(process.terminate)
+            return log
+
+        log = start("master", "master.Master")
+        url = await_line(log, r"Starting Spark master at (spark://\S+)")
+        for name in ("one", "two"):
+            start(name, "worker.Worker", "-c", "1", "-m", "1g", "-d", folder / name, url)
+        await_line(log, "Registering worker", count=2)
+        session = _spark._session(url)
+        stack.callback(stop_gateway, pyspark.SparkContext)
+        stack.callback(session.stop)
+        yield url
+        assert SparkSession.getActiveSession() is session
+        assert len(re.findall("Launching executor", log.read_text())) >= 2
+
+
+def stop_gateway(context):
+    """End the driver's own Java process, which would otherwise last as long as Python does."""
+    gateway, context._gateway, context._jvm = context._gateway, None, None
+    gateway.shutdown()
+    gateway.proc.stdin.close()
+    gateway.proc.wait()
+
+
+def test_a_radio_log_on_the_night_that_clocks_go_back(
+    master, measure, same_answers, crowd, tmp_path, monkeypatch
+):
+    radio = simulate(days=1, n_groups=8, rows=60_000).log
+    tangled = crowd(around=FALLS_BACK).select(
+        Date=pl.col("time").dt.to_string("%F"),
+        Time=pl.col("time").dt.to_string("%T"),
+        Ms=pl.col("time").dt.millisecond(),
+        Duration=(pl.col("duration") * 1000).cast(int),
+        Sys_id="site",
+        Caller="caller",
+        Callee=pl.col("group").replace("b", None),
+    )
+    radio.with_columns(Date=pl.lit("2024-11-03")).write_csv(tmp_path / "1.csv")
+    faults = "1970-01-01,00:00:00,0,5,n,1,a\n2024-11-03,soon,0,5,n,1,a\n2024-11-03,1\n"
+    (tmp_path / "2.csv").write_text(
+        tangled.write_csv() + faults + "2024-11-03,01:00:00,0,5,n,1,a\n"
+    )
+    monkeypatch.setattr(_spark, "_TASK_BYTES", 1_000_000)
+    monkeypatch.setattr(_groups, "MOST_GROUPS_APART", 8)
+    options = {"timezone": "America/New_York", "log_timezone": "UTC", "per": "caller"}
+    here, there = measure(tmp_path, **options), measure(tmp_path, master=master, **options)
+    assert len(here.reading.set_aside) == 4
+    same_answers(here, there)
+
+
+def test_a_spark_frame_of_call_ids_on_the_night_that_clocks_go_forward(
+    master, measure, same_answers, crowd
+):
+    from pyspark.sql import SparkSession
+
+    log = crowd(rows=600, seconds=2000, around=SPRINGS_FORWARD)
+    log = log.with_columns(pl.col("time").dt.replace_time_zone("UTC"))
+    frame = SparkSession.getActiveSession().createDataFrame(_spark._as_arrow(log)).repartition(3)
+    options = {"call_id": "id", "caller": "caller", "talk": "talk", "timezone": "America/New_York"}
+    here, there = measure(log, **options), measure(frame, **options)
+    assert isinstance(there._survey.engine, _spark.SparkEngine)
+    same_answers(here, there, examples=False)
+
+
+def test_updates_collapse_alike(master, measure, write):
+    rows = [("", "", "(1)"), ("900", "5", "(1)"), ("400", "6", "")]
+    text = "".join(
+        f"2024:03:01:12:00:00,{ms},P25,Group Call,{who},{to},7\n" for ms, who, to in rows
+    )
+    log = write("TIMESTAMP,DURATION_MS,PROTOCOL,EVENT,FROM,TO,EVENT_ID\n" + text)
+    options = LogOptions(engine="spark")
+    calls = measure_traffic(log, options, load=False).calls()
+    assert (
+        calls.rows()
+        == measure(log).calls().rows()
+        == [(datetime(2024, 3, 1, 12), "1", "6", 0.9, 1, 0.9)]
+    )
+
+
+def test_a_failure_on_a_worker_is_one_message(master, measure, tmp_path):
+    rows = simulate(days=1, n_groups=4, rows=500_000).log.write_csv().encode()
+    (tmp_path / "cut.csv.gz").write_bytes(gzip.compress(rows, 1)[:-100])
+    with pytest.raises(LikelierError, match=r"^Cannot unpack .*cut.csv.gz") as failure:
+        measure(tmp_path / "cut.csv.gz", engine="spark")
+    assert "pyspark" in type(failure.value.__cause__).__module__
