@@ -99,3 +99,5 @@ def test_only_probabilities_are_known(value):
 def test_too_many_events_are_refused():
     with pytest.raises(LikelierError, match="limit is 65,536"):
         bounds("E0", {f"E{at}": 0.5 for at in range(40)})
+    with pytest.raises(LikelierError, match="limit is 16 known values"):
+        bounds("E0", {f"E{at}": 0.5 for at in range(16)} | {"E0 | E1": 0.5})

@@ -146,6 +146,14 @@ def test_a_malformed_file_gives_its_line(read, ending, old, new, line, problem):
         read(TEXTS[ending].replace(old, new), ending)
 
 
+def test_an_outside_dtd_is_never_opened(read, tmp_path):
+    (dtd := tmp_path / "bif.dtd").write_text('<!ENTITY wet "soaked"> broken')
+    text = XML.replace("[ <!ELEMENT BIF ( NETWORK )*> ]", f'SYSTEM "{dtd.as_uri()}"')
+    assert list(read(text, ".xml").variables) == ["Rain", "Wet"]
+    with pytest.raises(LikelierError, match="line 6: XML entities"):
+        read(text.replace("soaked", "&wet;"), ".xml")
+
+
 def test_a_small_file_cannot_ask_for_a_huge_table(read):
     states = "type discrete [ 9 ] { a, b, c, d, e, f, g, h, i };"
     text = "".join(f"variable v{at} {{ {states} }}\n" for at in range(20))

@@ -97,7 +97,8 @@ def test_numbers_categories_and_gaps_just_work(mixed):
     assert net.query("tall", given={"cm": 199.5})["true"] > 0.95
     assert net.query("tall", given={"cm": "150"}) == net.query("tall", given={"cm": ranges[0]})
     with pytest.raises(LikelierError, match="a number will do"):
-        net.query("tall", given={"cm": float("nan")})
+        net.query("tall", given={"cm": "tall"})
+    assert net.query("tall", given={"cm": float("nan"), "team": None}) == net.query("tall")
 
 
 def test_filling_keeps_types_and_fills_numbers_with_numbers(mixed):

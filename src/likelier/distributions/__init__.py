@@ -3,7 +3,7 @@
 from ._categorical import Categorical
 from ._choice import candidate_families, choose_family, family_from_state
 from ._count import Count
-from ._family import Family
+from ._family import Family, Floats
 from ._joint import count_cells, joint_counts
 from ._normal import LogNormal, Normal
 
@@ -11,6 +11,7 @@ __all__ = [
     "Categorical",
     "Count",
     "Family",
+    "Floats",
     "LogNormal",
     "Normal",
     "candidate_families",

@@ -31,6 +31,10 @@ from ._splits import TRAIN, Split
 from ._task import Learner, Task, learner_name, read_task
 
 _MOST_CLASSES = 2000
+_SHARED_ROWS = (
+    "The folds share training rows, so the interval is too narrow for a learner that changes "
+    "much from sample to sample, such as a single tree."
+)
 
 
 def assess(
@@ -124,7 +128,7 @@ def assess_learner(
         folds=len(plan.splits),
         split=plan.kind,
         _model=model,
-        notes=(*notes, *_rare_classes(truth, folds), *found.notes, *error.notes),
+        notes=(*notes, *_rare_classes(truth, folds), *found.notes, *error.notes, _SHARED_ROWS),
     )
 
 

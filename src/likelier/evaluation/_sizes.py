@@ -2,14 +2,18 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from typing import Literal
 
+import numpy as np
 from scipy import special
 
 from likelier.core import LikelierError, check_fraction, choose
 
 from ._bounds import METHODS, rate_bounds
 from ._inputs import LARGEST_COUNT, check_rate
+
+_MOST_SUMMED = 1000
 
 
 def rows_for_width(
@@ -42,11 +46,7 @@ def rows_for_width(
         low, high = rate_bounds(error * rows, rows, (1 - level) / 2, how)
         return high - low <= width
 
-    most = 1
-    while not enough(most):
-        if (most := 2 * most) > LARGEST_COUNT:
-            raise LikelierError(f"A width of {width:g} takes over 10^14 rows. Ask for a wider one.")
-    return bisect_left(range(most), True, lo=1, key=enough) if most > 1 else 1
+    return _fewest(enough)
 
 
 def rows_for_power(
@@ -60,8 +60,8 @@ def rows_for_power(
 ) -> int:
     """Count the test rows that it takes to tell two models apart.
 
-    This is Connor's (1987) formula for :func:`mcnemar`, corrected for continuity because the
-    exact test is.
+    The power of :func:`mcnemar`'s exact test is summed exactly; past 1,000 rows of disagreement,
+    Connor's (1987) formula with a correction for continuity is as good.
 
     Args:
         error_a: The first model's true error.
@@ -89,7 +89,28 @@ def rows_for_power(
     noise = max(noise + special.ndtri(power) * math.sqrt(max(share - gap**2, 0)), 0)
     # Solve n gap - correction = noise sqrt(n), where only the paired test has a correction of 1.
     root = (noise + math.sqrt(noise**2 + 4 * gap * paired)) / (2 * gap)
-    return max(math.ceil(root**2), 1)
+    rows = max(math.ceil(root**2), 1)
+    if not paired or rows * share > _MOST_SUMMED:
+        return rows
+    return _fewest(lambda n: _exact_power(n, gap, share, level) >= power)
+
+
+def _exact_power(rows: int, gap: float, share: float, level: float) -> float:
+    """Sum, over the number of rows of disagreement, the chance that they are lopsided enough."""
+    from scipy import stats
+
+    differing = np.arange(stats.binom.isf(1e-12, rows, share) + 1)
+    critical = stats.binom.ppf((1 - level) / 2, differing, 0.5) - 1
+    found = stats.binom.cdf(critical, differing, max(share - gap, 0) / (2 * share))
+    return float(found @ stats.binom.pmf(differing, rows, share))
+
+
+def _fewest(enough: Callable[[int], bool]) -> int:
+    most = 1
+    while not enough(most):
+        if (most := 2 * most) > LARGEST_COUNT:
+            raise LikelierError("That takes over 10^14 rows. Ask for less.")
+    return bisect_left(range(most), True, lo=1, key=enough)
 
 
 def _disagreement(error_a: float, error_b: float, given: float | None, paired: bool) -> float:

@@ -31,16 +31,17 @@ def repeated_halves(plan: Plan, losses: Losses, level: float) -> Verdict:
     """Test the mean of many rounds of 2-fold cross-validation.
 
     What varies from one data set to the next is the rows, so the variance comes from them and
-    not from the spread of folds, which share rows. It is the sum of three parts.
+    not from the spread of folds, which share rows. Let ``averaged`` be the variance that the
+    rows' mean losses would give were they independent, and ``single`` that of one round's.
 
-    1. Rows as test cases: the variance of each row's loss, averaged over the rounds.
-    2. Rows as training cases: the variance of a single round's losses. Averaging over halves
-       shrinks the variance of a test row's interaction with k training rows by 2^-k, and the
-       reuse of those k + 1 rows in each other's roles raises it at most k + 1 times. As
-       (k + 1) 2^-k <= 1, one round's variance covers interactions of every order. Where the
-       two halves of a round differ by more than it explains, as when one outlier ruins a fit,
-       their spread takes its place.
-    3. The luck of the splits: the variance of the mean of finitely many rounds.
+    1. Interactions. Averaging over halves shrinks the variance of a test row's interaction with
+       k training rows by 2^-k, and those k + 1 rows serving in each other's roles raises it at
+       most k + 1 times. Since single / averaged is the mean of 2^k, Jensen's inequality bounds
+       the mean of k + 1 by 1 + log2(single / averaged).
+    2. Training. A row also moves the error of every model trained on it. That is allowed as
+       much variance as its own loss has, plus whatever spread between a round's two halves
+       ``single`` cannot explain, as when one outlier ruins a fit.
+    3. The luck of finitely many rounds.
     """
     rounds, rows = losses.shape
     difference = plan.mean_of_rows(losses)
@@ -50,11 +51,14 @@ def repeated_halves(plan: Plan, losses: Losses, level: float) -> Verdict:
     def variance(loss: NDArray[np.generic]) -> float:
         return float(scale * np.sum((np.bincount(plan.units, loss) - difference * sizes) ** 2))
 
-    as_tests = variance(losses.mean(axis=0))
+    averaged, single = variance(losses.mean(axis=0)), sum(map(variance, losses)) / rounds
     between_halves = float(plan.fold_means(losses).var(axis=1, ddof=1).mean()) / 2
-    as_training = max(sum(map(variance, losses)) / rounds, between_halves)
+    interactions = (
+        averaged * (1 + math.log2(single / averaged)) if single > averaged > 0 else single
+    )
+    training = averaged + max(between_halves - single, 0.0)
     luck = float(losses.mean(axis=1).var(ddof=1)) / rounds if rounds > 1 else 0.0
-    return student(difference, as_tests + as_training + luck, len(sizes) - 1, level)
+    return student(difference, interactions + training + luck, len(sizes) - 1, level)
 
 
 def paired_t(plan: Plan, losses: Losses, level: float) -> Verdict:

@@ -121,7 +121,7 @@ class Graph:
         return as_svg(self.to_dot(confidence=confidence))
 
     def to_networkx(self) -> Any:
-        """Return a ``networkx.DiGraph`` whose edges have a ``mark``; symmetric ones go both ways."""
+        """Return a ``DiGraph`` whose edges have a ``mark``; symmetric ones go both ways."""
         import networkx as nx
 
         graph = nx.DiGraph()

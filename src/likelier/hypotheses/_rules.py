@@ -20,6 +20,7 @@ from ._events import Statement, Truth, all_worlds
 Floats = NDArray[np.float64]
 
 MOST_FACTS = 200
+MOST_CELLS = 2**20
 _RAREST = 1e-12
 
 
@@ -40,7 +41,7 @@ class Bounds(Result):
     @property
     def value(self) -> float | None:
         """The probability, if what is known settles it."""
-        return self.low if math.isclose(self.low, self.high, rel_tol=1e-8) else None
+        return self.low if math.isclose(self.low, self.high, rel_tol=1e-8, abs_tol=1e-15) else None
 
     def summary(self) -> Section:
         """State the value or the bounds."""
@@ -97,8 +98,13 @@ def bounds(
     question, facts = Statement.parse(event), [_fact(text, known[text]) for text in known]
     mentioned = set[str]().union(*(fact.statement.names for fact in facts))
     worlds = all_worlds(mentioned | question.names, partitions)
-    _check_consistent(facts, worlds)
     both, condition = question.truths(worlds)
+    if len(facts) * len(both) > MOST_CELLS:
+        raise LikelierError(
+            f"With {len(both):,} combinations of events the limit is {MOST_CELLS // len(both)} "
+            f"known values, but there are {len(facts)}. Use fewer events, or a Network."
+        )
+    _check_consistent(facts, worlds)
     limits = _limits(facts, worlds)
     low, high = (_minimum(sign * both, limits, [condition], exactly=True) for sign in (1, -1))
     if low is None or high is None:

@@ -23,7 +23,8 @@ from likelier.core import (
     plain,
 )
 
-from ._likelihoods import FromFunction, GaussianNoise, Likelihood, NoiseFree
+from ._arguments import as_likelihood, as_list, by_name, prior_weights
+from ._likelihoods import GaussianNoise, Likelihood
 from ._plot import history_chart
 
 Floats = NDArray[np.float64]
@@ -65,14 +66,14 @@ class Space(Result):
         prior: Mapping[Any, float] | Sequence[float] | None = None,
         likelihood: Likelihood | Callable[[Any, Any], float] | None = None,
     ) -> None:
-        named = _named(hypotheses)
-        weights = _weights(list(named), prior)
+        named = by_name(hypotheses)
+        weights = prior_weights(list(named), prior)
         scaled = prior is not None and not math.isclose(weights.sum(), 1)
         with np.errstate(divide="ignore"):
             log_prior = np.log(weights / weights.sum())
         vars(self).update(
             hypotheses=named,
-            likelihood=_as_likelihood(likelihood),
+            likelihood=as_likelihood(likelihood),
             notes=(f"The prior summed to {weights.sum():g}, and was scaled to 1.",) * scaled,
             _log_prior=log_prior,
             _log_likelihoods=np.zeros((1, len(named))),
@@ -81,8 +82,8 @@ class Space(Result):
 
     def update(self, outcomes: Iterable[Any], *, inputs: Iterable[Any] | None = None) -> "Space":
         """Return the space after some more outcomes, each with its input if it needs one."""
-        seen = _as_list(outcomes, "outcomes")
-        causes = [None] * len(seen) if inputs is None else _as_list(inputs, "inputs")
+        seen = as_list(outcomes, "outcomes")
+        causes = [None] * len(seen) if inputs is None else as_list(inputs, "inputs")
         if len(causes) != len(seen):
             raise LikelierError(f"Got {len(seen)} outcomes, but {len(causes)} inputs. Pair them.")
         if (len(seen) + self.observations) * len(self.hypotheses) > MOST_PAIRS:
@@ -255,58 +256,6 @@ class Space(Result):
 def _best(names: Iterable[Hashable], logs: Floats) -> list[Hashable]:
     top = logs >= logs.max() - _TIE
     return sorted((name for name, is_top in zip(names, top, strict=True) if is_top), key=str)
-
-
-def _as_list(values: Iterable[Any], what: str) -> list[Any]:
-    if not isinstance(values, Iterable) or isinstance(values, str | Mapping):
-        raise LikelierError(f"{what} must be a list, even of one, but got {values!r}.")
-    return list(values)
-
-
-def _named(hypotheses: Mapping[Any, Any] | Iterable[Any]) -> dict[Hashable, Any]:
-    if isinstance(hypotheses, Mapping):
-        pairs = list(hypotheses.items())
-    else:
-        pairs = [(getattr(h, "__name__", plain(h)), h) for h in _as_list(hypotheses, "hypotheses")]
-        pairs = [(name if isinstance(name, Hashable) else str(h), h) for name, h in pairs]
-    if (
-        not pairs
-        or len({str(name) for name, _ in pairs}) < len(pairs)
-        or len(dict(pairs)) < len(pairs)
-    ):
-        raise LikelierError("Give one or more hypotheses with distinct names, as a dict by name.")
-    return dict(pairs)
-
-
-def _weights(
-    names: Sequence[Hashable], prior: Mapping[Any, float] | Sequence[float] | None
-) -> Floats:
-    if isinstance(prior, Mapping):
-        if odd := sorted(map(repr, set(names) ^ prior.keys())):
-            raise LikelierError(
-                f"The prior and the hypotheses differ in {listed(odd, most=5)}. Weigh each once."
-            )
-        prior = [prior[name] for name in names]
-    try:
-        weights = np.ones(len(names)) if prior is None else np.array(prior, float)
-    except (TypeError, ValueError) as error:
-        raise LikelierError(f"The prior must hold numbers: {error}.") from error
-    if weights.shape != (len(names),) or not (weights.min() >= 0 and 0 < weights.sum() < np.inf):
-        raise LikelierError(
-            f"The prior needs {counted(len(names), 'weight')}, none negative and not all zero, "
-            f"but is {np.array2string(weights, threshold=10)}."
-        )
-    return weights
-
-
-def _as_likelihood(likelihood: Likelihood | Callable[[Any, Any], float] | None) -> Likelihood:
-    if likelihood is None or isinstance(likelihood, Likelihood):
-        return likelihood or NoiseFree()
-    if isinstance(likelihood, type) or not callable(likelihood):
-        raise LikelierError(
-            f"Expected a likelihood such as NoisyLabels(0.1), or a function, but got {likelihood}."
-        )
-    return FromFunction(likelihood)
 
 
 def _check_survivors(log_joints: Floats, outcomes: Sequence[Any]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from likelier.core import Result, Section, Table, listed, percent, plain
 
+# A longer table is cut short in the terminal, and an explanation must be shown whole.
 _ROWS_PER_TABLE = 40
 
 

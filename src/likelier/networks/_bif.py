@@ -19,7 +19,7 @@ _COMMENTS = re.compile(r'("[^"\n]*")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
 _PROPERTY = r'property\b(?:"[^"\n]*"|[^;}])*+;'
 # States may hold brackets themselves, so theirs close at the last one before the numbers.
 _ENTRY = r'(?:table|default)\b|\((?:"[^"\n]*"|[^;\n)]|\)(?=[^;\n)]*+\)))*+\)'
-_COMMA_ITEM = re.compile(r'\s*(?:"([^"\n]*)"\s*(?=,|$)|([^,\s][^,]*))')
+_COMMA_ITEM = re.compile(r'"([^"\n]*)"\s*+(?=,|$)|([^,\s][^,]*)')
 _SPACE_ITEM = re.compile(r'"([^"\n]*)"|([^\s,]+)')
 
 
@@ -89,6 +89,8 @@ def _table(body: str, first_line: int, family: Family) -> Floats:
         if len(values) != (wanted := math.prod(shape) if kind == "table" else shape[-1]):
             raise Fault(line, f"expected {wanted} probabilities of {name!r}, not {len(values)}.")
         if kind == "default":
+            if default is not None:
+                raise Fault(line, f"this repeats the default of line {default[0]}.")
             default = line, values
             continue
         row = () if kind == "table" else _row(kind[1:-1], parents, codes, line)
@@ -136,7 +138,7 @@ def _row(
 
 def _items(text: str, count: int = 0) -> list[str]:
     """Split a list at its commas; without any, at its spaces, unless one item is expected."""
-    commas = count == 1 or "," in re.sub(r'"[^"\n]*"', "", text)
+    commas = count == 1 or re.match(r'(?:"[^"\n]*"|[^,])*+,', text)
     found = (_COMMA_ITEM if commas else _SPACE_ITEM).finditer(text.strip())
     return [item[2].strip() if item[2] else item[1] for item in islice(found, MOST_STATES + 1)]
 

@@ -117,7 +117,8 @@ class Network(Result):
         """Return ``{variable: {state: probability}}`` for all variables at once.
 
         Args:
-            given: The states that were seen. A binned variable takes a raw number too.
+            given: The states that were seen. A binned variable takes a raw number too, and
+                ``None`` or NaN is a gap.
             do: The states that are set by intervention, which cuts the edges into them.
         """
         return _warned(self.ask(given=given, do=do)).marginals

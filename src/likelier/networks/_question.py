@@ -41,6 +41,7 @@ class Indexed:
 
     def number(self, name: str) -> int:
         """Find a variable."""
+        name = str(name)
         return self.index[name if name in self.index else choose(name, self.index, "variable")]
 
 
@@ -131,6 +132,8 @@ class Question:
         setting: dict[int, int] = {}
         for name, value in (states or {}).items():
             variable = self._variables[number := self._network.number(name)]
+            if value is None or (isinstance(value, float) and math.isnan(value)):
+                continue
             if setting.setdefault(number, code := variable.code(value)) != code:
                 raise LikelierError(f"{option} holds two states of {variable.name}. Keep one.")
         return setting
@@ -138,7 +141,9 @@ class Question:
     def _targets(self, names: Sequence[str]) -> list[int]:
         targets = [self._network.number(name) for name in names]
         if len(set(targets)) < len(targets):
-            raise LikelierError(f"A variable is named twice among {listed(names)}. Name it once.")
+            raise LikelierError(
+                f"A variable is named twice among {listed(map(str, names))}. Name it once."
+            )
         return targets
 
     def _exact_marginals(self, targets: Sequence[int] | None) -> Posterior | None:

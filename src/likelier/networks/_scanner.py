@@ -1,5 +1,6 @@
 """Walking through a model file's text, with errors that give the line."""
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from likelier.core import LikelierError
 from ._model import Floats
 from ._variable import MOST_PROBABILITIES
 
+_LONGEST_ERROR = 2_000
 _SPACE = re.compile(r"\s*")
 _PIECE = re.compile(r"\S{1,40}")
 _SEPARATORS = str.maketrans(",()", "   ")
@@ -20,7 +22,7 @@ class Fault(LikelierError):
     """A mistake on one line of a model file."""
 
     def __init__(self, line: int, problem: str) -> None:
-        super().__init__(f"line {line}: {problem}")
+        super().__init__(f"line {line}: {problem[:_LONGEST_ERROR]}")
 
 
 @contextmanager
@@ -36,7 +38,12 @@ def at_line(line: int) -> Iterator[None]:
 
 def uncommented(text: str, comments: re.Pattern[str]) -> str:
     """Blank the comments but keep the lines. What the first group matches is a quoted text."""
-    return comments.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
+    kept, at = io.StringIO(), 0
+    for found in comments.finditer(text):
+        if not found[1]:
+            kept.write(text[at : found.start()] + " " + "\n" * found[0].count("\n"))
+            at = found.end()
+    return kept.getvalue() + text[at:]
 
 
 class Scanner:
@@ -62,7 +69,7 @@ class Scanner:
         if found := self.accept(pattern):
             return found
         piece = _PIECE.match(self._text, self._at)
-        came = repr(piece[0]) if piece else "the end of the file"
+        came = repr(piece[0]) if piece else "nothing more"
         raise Fault(self.line, f"expected {what}, but found {came}.")
 
     def _move(self, to: int) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 
@@ -38,9 +38,9 @@ class Variable:
     bins: Bins | None = None
     medians: tuple[float, ...] = ()
 
-    def rows(self) -> list[list[str]]:
+    def rows(self) -> Iterator[list[str]]:
         """Write the table's rows with the digits that read back exactly."""
-        return [list(map(repr, row)) for row in self.table.reshape(-1, len(self.states)).tolist()]
+        return (list(map(repr, row.tolist())) for row in self.table.reshape(-1, len(self.states)))
 
     def find(self, value: object) -> int | None:
         """Find the state that a label, a raw number or a truth value stands for, if any."""

@@ -15,6 +15,7 @@ from ._scanner import Fault, numbers
 from ._variable import MOST_STATES, Variable
 
 _DEEPEST = 20
+_NO_ENTITIES = "XML entities are not expanded. Write their text in place."
 _CHILDREN = {"VARIABLE": ("NAME", "OUTCOME"), "DEFINITION": ("FOR", "GIVEN", "TABLE")}
 # Version 0.2 had other names for the same things.
 _OLD_NAMES = {"PROBABILITY": "DEFINITION", "VALUE": "OUTCOME"}
@@ -22,16 +23,17 @@ _OLD_NAMES = {"PROBABILITY": "DEFINITION", "VALUE": "OUTCOME"}
 
 def read_xmlbif(text: str) -> list[Variable]:
     """Parse an XMLBIF file."""
-    parser = DefusedExpatParser()
+    # A DOCTYPE may name an outside DTD, which SAX skips. Declaring any entity stays forbidden.
+    parser = DefusedExpatParser(forbid_external=False)
     reader = _Reader(parser)
     parser.setContentHandler(reader)
     try:
-        parser.parse(io.StringIO(text))
+        parser.feed(text)
+        parser.close()
     except SAXParseException as error:
         raise Fault(error.getLineNumber() or 1, f"broken XML: {error.getMessage()}.") from error
     except DefusedXmlException as error:
-        problem = "XML entities and outside documents are not read. Remove the DOCTYPE."
-        raise Fault(reader.line, problem) from error
+        raise Fault(reader.line, _NO_ENTITIES) from error
     return reader.draft.variables()
 
 
@@ -61,6 +63,9 @@ class _Reader(ContentHandler):
 
     def characters(self, content: str) -> None:
         self._text.write(content)
+
+    def skippedEntity(self, name: str) -> None:
+        raise Fault(self.line, _NO_ENTITIES)
 
     def endElement(self, name: str) -> None:
         tag, line = self._open.pop()

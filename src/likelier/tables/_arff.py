@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from likelier.core import LikelierError
 
+from ._cells import shorten
 from ._delimited import Delimited
-from ._layout import Layout, shorten, unique_names
+from ._layout import Layout, unique_names
 from ._limits import check_width
 from ._options import ReadOptions
 from ._source import Source
@@ -84,7 +85,6 @@ def open_arff(text: Text, options: ReadOptions) -> Source:
         notes=text.notes,
         categories=frozenset(n for n, kind in zip(names, attributes, strict=True) if kind.nominal),
         text=_Rows(text, first_line, tuple(attribute.zero for attribute in attributes)),
-        mark=",",
         layout=Layout(names, (), first_line, len(names), footers=False),
     )
 

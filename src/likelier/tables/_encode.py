@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from likelier.core import LikelierError, Table, choose, counted, listed
 
+from ._cells import shorten
 from ._labels import Coded, code_labels, labels, match_labels
-from ._layout import shorten
 from ._limits import LARGEST_NUMBER, MOST_CATEGORIES, check_cells
 from ._load import Loaded, TableLike, load_table
 from ._numbers import find_marks, parse_numbers

@@ -10,7 +10,8 @@ import polars as pl
 
 from likelier.core import LikelierError
 
-from ._layout import shorten, unique_names
+from ._cells import shorten
+from ._layout import unique_names
 from ._limits import check_cells, check_document, check_width
 from ._options import ReadOptions
 from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
@@ -30,7 +31,7 @@ class _JsonLines(Source):
         wanted, line = {name: keys[name] for name in columns}, 1
         for block in self.text.blocks():
             yield partial(_parse, block, line, wanted, self.options.gaps, self.name)
-            line += block.text.count(b"\n")
+            line += block.count_lines()
 
 
 def open_json(text: Text, options: ReadOptions, *, array: bool) -> Source:

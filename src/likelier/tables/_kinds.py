@@ -9,10 +9,10 @@ import polars as pl
 
 from likelier.core import LikelierError, counted
 
+from ._cells import look, shorten
 from ._date_order import settle_date_order
 from ._durations import parse_durations
 from ._labels import labels
-from ._layout import shorten
 from ._numbers import choose_mark, find_marks, parse_numbers
 from ._options import DateOrder, ReadOptions
 from ._spellings import looks_like_time
@@ -26,7 +26,6 @@ _AFFIXED = (
 )
 _CLOCK = r"^[0-9]+:[0-5][0-9]:[0-5][0-9]([.,][0-9]+)?$"
 _VERSION = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d\.\d\d?")
-_DIGIT = re.compile(r"\d")
 _PROBE_ROWS = 64
 _NEARLY_ALL = 0.9
 
@@ -189,9 +188,16 @@ def as_times(column: pl.Series, *, name: str = "the table") -> pl.Series:
 
 
 def _may_hold_values(probe: list[str | None]) -> bool:
-    words = set(probe) - {None}
-    return not words or any(
-        _DIGIT.search(str(word)) or re.match(_NO_NUMBER, str(word)) for word in words
+    cells = Counter(filter(None, probe))
+    words = sum(count for cell, count in cells.items() if not _may_be_value(cell))
+    return 2 * words <= cells.total()
+
+
+def _may_be_value(cell: str) -> bool:
+    return (
+        look(cell) != "text"
+        or look(cell.partition(" ")[0]) != "text"
+        or bool(re.match(_NO_NUMBER, cell))
     )
 
 

@@ -5,18 +5,16 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from likelier.core import LikelierError, counted
 
+from ._cells import Look, look, quoted_row
 from ._formulas import unshielded_names
-from ._spellings import looks_like_time
 
-_Kind = Literal["gap", "number", "time", "text"]
-_NUMBER = re.compile(r"[-+−(]?[$€£]?(\d[\d.,' ]*|[.,]\d+)([eE][-+]?\d+)?[)%]?")
-_CLOCK = re.compile(r"\d+:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?")
 _TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|totale|totaal|totalt|sum|summe|somme|gesamt|итого|合计|合計)\b", re.I
+    r"((grand |sub-?)?totals?|totale|totaal|totalt|sum|summe|somme|gesamt|итого|合计|合計)\b:?",
+    re.I,
 )
 _MOST_TITLES = 60
 _SAMPLE_ROWS = 20
@@ -32,9 +30,6 @@ class Row(NamedTuple):
     def filled(self) -> int:
         """How many cells hold something."""
         return len(self.cells) - self.cells.count("")
-
-    def __str__(self) -> str:
-        return shorten(", ".join(filter(None, self.cells)))
 
 
 @dataclass(frozen=True)
@@ -67,7 +62,9 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
     at, named = body.find_start(head) if header is None else (0, header > 0)
     notes = []
     if at:
-        notes.append(f"Skipped {counted(at, 'line')} above the table, starting {str(rows[0])!r}.")
+        notes.append(
+            f"Skipped {counted(at, 'line')} above the table, starting {quoted_row(rows[0].cells)}."
+        )
     if not named:
         if header is None:
             notes.append(
@@ -80,7 +77,7 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
     if at + 2 < len(rows) and header is None and body.is_units(rows[at + 1]):
         last = rows[at + 1]
         notes.append(
-            f"Skipped line {last.line}, which looks like units: {str(last)!r}. "
+            f"Skipped line {last.line}, which looks like units: {quoted_row(last.cells)}. "
             f"If it is data, pass --header {rows[at].line}."
         )
     names = unique_names(unshielded_names(cells))
@@ -102,64 +99,75 @@ def unique_names(header: Iterable[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def is_footer(cells: Sequence[str], layout: Layout, *, after_blank: bool) -> bool:
-    """Tell whether one of a file's last rows is a remark or a total, rather than data."""
+def is_footer(
+    cells: Sequence[str], above: Sequence[Sequence[str]], layout: Layout, *, set_apart: bool
+) -> bool:
+    """Tell whether one of a file's last rows is a remark or a total, rather than data.
+
+    Args:
+        cells: The row.
+        above: Some rows before it.
+        layout: The file's layout.
+        set_apart: Whether a blank line comes shortly before it.
+    """
     filled = [(at, cell) for at, cell in enumerate(cells) if cell]
-    at, first = filled[0]
-    if len(layout.names) == 1:
-        return first.startswith("```")
-    if _kind(first) != "text":
+    if not filled or filled[0][1].startswith("```"):
+        return True
+    (at, first), others = filled[0], [cell for _, cell in filled[1:]]
+    if look(first) != "text" or any(first in row[at : at + 1] for row in above):
         return False
-    short = len(cells) < layout.fewest
-    if len(filled) == 1 and at == 0:
-        return short or (len(cells) > 2 and (" " in first or after_blank))
-    if _TOTAL.match(first):
-        sums = all(_kind(cell) != "text" for _, cell in filled[1:])
-        return short or (sums and (at in layout.typed or bool(_TOTAL.fullmatch(first.strip(":")))))
-    return after_blank and len(filled) <= 2 and (short or at in layout.typed)
-
-
-def shorten(text: str, most: int = 60) -> str:
-    """Cut text to a length that a message can quote."""
-    return text if len(text) <= most else f"{text[: most - 3]}..."
+    short, out_of_place = len(cells) < layout.fewest, at in layout.typed
+    if _TOTAL.match(first) and (out_of_place or len(layout.names) > 1):
+        sums = all(look(cell) != "text" for cell in others) and bool(layout.typed)
+        return short or (sums and (out_of_place or not others or bool(_TOTAL.fullmatch(first))))
+    if len(layout.names) == 1 or at or len(others) > 1:
+        return False
+    if others:
+        return set_apart and (short or out_of_place)
+    remark = " " in first or not any(map(str.isalnum, first))
+    return set_apart or (remark and (short or out_of_place))
 
 
 class _Body:
-    """What the data of a file look like, judged from the later rows of its head."""
+    """What the data of a file look like, judged from the later rows of its head.
+
+    Attributes:
+        used: The columns that hold anything.
+        looks: The look of each column that holds numbers or times.
+    """
 
     def __init__(self, rows: Sequence[Row], gaps: Collection[str]) -> None:
         self.rows, self.gaps = rows, gaps
         widths = Counter(len(row.cells) for row in rows[len(rows) // 3 :])
         self.width = max(widths, key=lambda width: (widths[width], width))
         fitting = [row.cells for row in rows if len(row.cells) == self.width]
-        self.sample = fitting[len(fitting) // 3 :] if len(fitting) != 2 else fitting[1:]
+        self.sample = fitting[(len(fitting) + 1) // 3 :]
         self.used = [at for at in range(self.width) if any(row[at] for row in self.sample)]
-        self.kinds: dict[int, _Kind] = {}
+        self.looks: dict[int, Look] = {}
         for at in self.used:
             cells = [row[at] for row in self.sample[-_SAMPLE_ROWS:] if row[at] not in gaps]
-            for kind, count in Counter(map(_kind, cells)).most_common(1):
+            for kind, count in Counter(map(look, cells)).most_common(1):
                 if kind != "text" and count > 0.6 * len(cells):
-                    self.kinds[at] = kind
-        self.typed = frozenset(self.kinds)
+                    self.looks[at] = kind
+        self.typed = frozenset(self.looks)
 
     def find_start(self, head: Sequence[Row]) -> tuple[int, bool]:
         """Return the row at which the table starts, and whether that row is a header."""
-        if (at := self._after_preamble(head)) is not None:
-            return at, True
-        likely = None
+        if (below := self._below_preamble(head)) is not None:
+            return below, True
+        # A header with names missing, which stands unless a clearly better one follows.
+        partial = None
         for at, row in enumerate(self.rows[:_MOST_TITLES]):
-            if 2 * row.filled <= len(self.used) and not self._is_full(row):
-                if row.filled > 1 and len(row.cells) == self.width and self._is_data(row):
-                    return (at, False) if likely is None else (likely, True)
-                likely = at if row.filled > 1 and likely is None and not at else likely
-            elif self._is_data(row):
-                return (at, False) if likely is None else (likely, True)
-            elif self._is_full(row):
-                sure = likely is None or self._contrasts(row) or self._is_title(self.rows[likely])
-                return (at, True) if sure or likely is None else (likely, True)
-            else:
-                likely = at
-        return likely or 0, True
+            full = self._is_full(row)
+            if not full and self._is_title(row):
+                continue
+            if self._is_data(row):
+                return self._above_data(at) if partial is None else (partial, True)
+            if full:
+                return at if partial is None or self._contrasts(row) else partial, True
+            if partial is None or self._contrasts(row):
+                partial = at
+        return partial or 0, True
 
     def aligned(self, header: list[str]) -> list[str]:
         """Allow for a separator that ends only the header, or only the rows."""
@@ -171,74 +179,76 @@ class _Body:
 
     def is_units(self, row: Row) -> bool:
         """Tell whether the row below the header describes the columns, as "kg" or "INTEGER" do."""
-        cells = [(at, cell) for at, cell in enumerate(row.cells) if cell not in self.gaps]
-        if len(row.cells) != self.width or any(_kind(cell) != "text" for _, cell in cells):
+        cells = {at: cell for at, cell in enumerate(row.cells) if cell not in self.gaps}
+        if len(row.cells) != self.width or any(look(cell) != "text" for cell in cells.values()):
             return False
-        over_numbers = [cell for at, cell in cells if at in self.kinds]
-        if any(self._recurs(row, at) for at, _ in cells) or not over_numbers:
+        units = [cell for at, cell in cells.items() if at in self.looks]
+        if not units or any(self._recurs(row, at) for at in cells):
             return False
-        return len(over_numbers) > 1 or len(cells) == 1 < self.width or over_numbers[0][0] in "[("
+        return len(units) > 1 or len(cells) == 1 < self.width or units[0][0] in "[("
 
-    def _after_preamble(self, head: Sequence[Row]) -> int | None:
+    def _above_data(self, first: int) -> tuple[int, bool]:
+        """Look back from the first plain row of data, over sparse ones, for a sparse header."""
+        while first and (row := self.rows[first - 1]).filled > 1 and len(row.cells) == self.width:
+            first -= 1
+            if not self._is_data(row):
+                return first, True
+        return first, False
+
+    def _below_preamble(self, head: Sequence[Row]) -> int | None:
         """Find a clear header below a blank line: export details above it can look like data."""
         for above, row in pairwise(head[:_MOST_TITLES]):
-            if not above.filled and row.filled and self._is_full(row) and self._contrasts(row):
+            if not above.filled and row.filled and self._is_clear_header(row):
                 at = self.rows.index(row)
-                earlier = self.rows[:at]
-                headed = any(self._is_full(r) and self._contrasts(r) for r in earlier)
-                if not headed or (self.width == 2 and all(r.cells != row.cells for r in earlier)):
-                    return at if at + 1 < len(self.rows) else None
+                rivals = [other for other in self.rows[:at] if self._is_clear_header(other)]
+                # Details come in two columns, "Made by,Ann", and so can pass for a header of two.
+                details = self.width == 2 and all(other.cells != row.cells for other in rivals)
+                if at + 1 < len(self.rows) and (details or not rivals):
+                    return at
         return None
+
+    def _is_clear_header(self, row: Row) -> bool:
+        wordy = all(look(cell) in ("text", "gap") for cell in row.cells)
+        return self.width > 1 and wordy and self._is_full(row) and self._contrasts(row)
 
     def _is_full(self, row: Row) -> bool:
         """Tell whether a row could name all columns; a data frame's index is often unnamed."""
         cells = self.aligned(row.cells)
-        named = self.used[1:] or self.used
-        return len(cells) == self.width and all(cells[at] for at in named)
+        return len(cells) == self.width and all(cells[at] for at in self.used[1:] or self.used)
 
     def _is_title(self, row: Row) -> bool:
-        return 2 * row.filled <= len(self.used) or row.cells[0].startswith("#")
+        return row.filled == 1 or 2 * row.filled <= len(self.used) or row.cells[0].startswith("# ")
 
     def _contrasts(self, row: Row) -> bool:
         """Tell whether a row has words above most columns of numbers and times."""
-        return 2 * len(self._misfits(row)) > len(self.kinds)
+        return 2 * self._misfits(row) > len(self.looks)
 
-    def _misfits(self, row: Row) -> list[int]:
-        return [
-            at
+    def _misfits(self, row: Row) -> int:
+        return sum(
+            at in self.looks and cell not in self.gaps and look(cell) != self.looks[at]
             for at, cell in enumerate(row.cells)
-            if at in self.kinds and cell not in self.gaps and _kind(cell) != self.kinds[at]
-        ]
+        )
 
     def _is_data(self, row: Row) -> bool:
-        if len(self.rows) == 1 or self._misfits(row):
-            return len(self.rows) == 1 and 3 * _count_values(row) > row.filled > 2
+        """Tell whether a row blends in with the rows below it."""
         cells = {at: cell for at, cell in enumerate(row.cells[: self.width]) if cell}
-        values = [cell for at, cell in cells.items() if at in self.kinds and cell not in self.gaps]
-        words = [at for at in cells if at not in self.kinds]
-        if words and 2 * sum(self._recurs(row, at) for at in words) > len(words) > 2 - len(values):
+        values = [cell for at, cell in cells.items() if at in self.looks and cell not in self.gaps]
+        words = [at for at in cells if at not in self.looks]
+        if self._misfits(row):
+            return False
+        recurring = sum(self._recurs(row, at) for at in words)
+        if 2 * recurring > len(words) and recurring + len(values) > 2:
             return True
-        # Years, or the 0, 1, 2 of a data frame, do name columns.
-        counting = all(map(str.isdecimal, values)) and len(set(map(_step, pairwise(values)))) == 1
-        return bool(values) and not (counting and _step((values[0], values[1])) > 0)
+        return bool(values) and not _counts_up(values)
 
     def _recurs(self, row: Row, at: int) -> bool:
         return any(other[at] == row.cells[at] and other != row.cells for other in self.sample)
 
 
-def _step(pair: tuple[str, str]) -> float:
-    return float(pair[1]) - float(pair[0])
-
-
-def _count_values(row: Row) -> int:
-    return sum(_kind(cell) in ("number", "time") for cell in row.cells)
-
-
-def _kind(cell: str) -> _Kind:
-    if not cell:
-        return "gap"
-    if len(cell) > 50:
-        return "text"
-    if _NUMBER.fullmatch(cell):
-        return "number"
-    return "time" if _CLOCK.fullmatch(cell) or looks_like_time(cell) else "text"
+def _counts_up(values: Sequence[str]) -> bool:
+    """Tell whether numbers name columns, as years and a data frame's 0, 1, 2 do."""
+    if not all(value.isdecimal() and len(value) <= 4 for value in values):
+        return False
+    numbers = list(map(int, values))
+    years = all(1800 <= number <= 2200 for number in numbers) and numbers == sorted(set(numbers))
+    return len(numbers) > 1 and (years or numbers == list(range(len(numbers))))

@@ -10,10 +10,10 @@ import polars as pl
 
 from likelier.core import LikelierError, choose
 
+from ._cells import shorten
 from ._frames import to_frame
 from ._kinds import Typist
 from ._labels import labels
-from ._layout import shorten
 from ._limits import LONGEST_CELL, check_cells, check_width
 from ._open import open_source
 from ._options import DateOrder, TableOptions

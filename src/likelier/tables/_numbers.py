@@ -8,7 +8,7 @@ import polars as pl
 from ._source import Source
 
 _OTHER = {".": ",", ",": "."}
-_SPACES = r"[ '’\u00a0\u202f\u2009]"
+_SPACES = r"[ '\u2019\u00a0\u202f\u2009]"
 # One mark before exactly three digits: a decimal mark, or a mark between thousands.
 _DOUBTFUL = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
 
@@ -28,12 +28,12 @@ class Marks:
 
 def find_marks(text: pl.Series) -> Marks:
     """Look for the decimal mark in a column of text."""
-    marked = _signed(text.filter(text.str.contains("[.,]")))
+    marked = _signed(text.filter(text.str.contains("[.,]")).unique(maintain_order=True))
     doubtful = marked.str.contains(_DOUBTFUL)
     clear = marked.filter(~doubtful)
     points, commas = (clear.str.contains(_pattern(mark)).sum() for mark in ".,")
     sure = None if points == commas else "." if points > commas else ","
-    return Marks(sure, marked.filter(doubtful)[0] if doubtful.any() else None)
+    return Marks(sure, str(marked.filter(doubtful).max()) if doubtful.any() else None)
 
 
 def choose_mark(
@@ -99,9 +99,10 @@ def parse_numbers(text: pl.Series, *, decimal: str = ".") -> pl.Series:
         numbers = numbers.cast(pl.Float64, strict=False)
     if numbers.null_count() > text.null_count():
         left = (numbers.is_null() & text.is_not_null()).arg_true()
-        signed = _signed(text.gather(left))
+        distinct = text.gather(left).unique()
+        signed = _signed(distinct)
         read = _grouped(signed, decimal).fill_null(_grouped(signed, _OTHER[decimal]))
-        numbers.scatter(left, read)
+        numbers.scatter(left, text.gather(left).replace_strict(distinct, read))
     return _finite(numbers)
 
 

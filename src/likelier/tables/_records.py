@@ -70,8 +70,12 @@ class Records:
         starts, ends = self.bounds[among], self.bounds[among + 1]
         blank = ends - starts == self.widths[among]
         filler = b' \t"' + self.separator.encode()
-        doubtful = ~blank & np.isin(np.frombuffer(self.text, np.uint8)[starts], list(filler))
-        blank[doubtful] = [not self.raw(at).strip(filler) for at in among[doubtful]]
+        data = np.frombuffer(self.text, np.uint8)
+        doubtful = (
+            ~blank & np.isin(data[starts], list(filler)) & np.isin(data[ends - 2], list(filler))
+        )
+        spans = zip(starts[doubtful].tolist(), ends[doubtful].tolist(), strict=True)
+        blank[doubtful] = [not self.text[start : end - 1].strip(filler) for start, end in spans]
         return blank
 
     def only(self, keep: NDArray[np.bool_]) -> bytes:

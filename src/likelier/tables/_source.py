@@ -91,6 +91,10 @@ class Source(ABC):
 
 def trimmed(frame: pl.DataFrame, gaps: Collection[str]) -> pl.DataFrame:
     """Trim the text columns, and turn their spellings of a gap into nulls."""
+    return without_gaps(frame.with_columns(pl.col(pl.String).str.strip_chars()), gaps)
+
+
+def without_gaps(frame: pl.DataFrame, gaps: Collection[str]) -> pl.DataFrame:
+    """Turn the text columns' spellings of a gap into nulls."""
     cell = pl.col(pl.String)
-    known = pl.when(~cell.is_in(sorted(gaps))).then(cell).name.keep()
-    return frame.with_columns(cell.str.strip_chars()).with_columns(known)
+    return frame.with_columns(pl.when(~cell.is_in(sorted(gaps))).then(cell).name.keep())

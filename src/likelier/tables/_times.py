@@ -4,6 +4,7 @@ Each value is read by its own spelling, so a batch needs nothing from another bu
 day and month.
 """
 
+from collections.abc import Callable
 from datetime import datetime
 
 import polars as pl
@@ -15,6 +16,7 @@ from ._spellings import TIME_SHAPE, Spelling, compact_format, find_spelling, sha
 _TIME = pl.Datetime("us")
 _NO_OFFSET = pl.lit(None, pl.Int32)
 _MOST_SPELLINGS = 100
+_FEWEST_FOR_RUNS = 1000
 _DAY_END = r"([ T])24(:00(?::00)?)$"
 # What no format reads, and what to write in its place.
 _RESPELLINGS = (
@@ -50,10 +52,8 @@ def parse_times(
     """
     if text.dtype in (pl.Date, pl.Datetime):
         times = _from_temporal(text)
-    elif clock is None:
-        times = _parse(labels(text), order)
     else:
-        times = _parse_runs(labels(text), order)
+        times = _by_runs(text, lambda firsts: _parse(labels(firsts), order))
     if clock is None:
         return times
     return _clock(clock).with_columns(time=times["time"].dt.truncate("1d") + pl.col("time"))
@@ -74,7 +74,7 @@ def _clock(text: pl.Series) -> pl.DataFrame:
         text = text.dt.time()
     if text.dtype in (pl.Time, pl.Duration):
         return text.cast(pl.Duration("us")).to_frame("time").with_columns(offset=_NO_OFFSET)
-    times = _parse("2000-01-01 " + labels(text), None)
+    times = _by_runs(text, lambda firsts: _parse("2000-01-01 " + labels(firsts), None))
     return times.with_columns(pl.col("time") - datetime(2000, 1, 1))
 
 
@@ -86,11 +86,14 @@ def _from_temporal(times: pl.Series) -> pl.DataFrame:
     return times.to_frame("time").select(time.cast(_TIME), offset=offset.cast(pl.Int32))
 
 
-def _parse_runs(text: pl.Series, order: DateOrder | None) -> pl.DataFrame:
-    """Read each run of equal dates once."""
-    if text.is_empty():
-        return _parse(text, order)
-    return _parse(text.rle().struct.field("value"), order)[text.rle_id()]
+def _by_runs(text: pl.Series, read: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
+    """Read each run of equal values once: a busy log has many rows in each second."""
+    if len(text) < _FEWEST_FOR_RUNS:
+        return read(text)
+    starts = text.ne_missing(text.shift(1)).scatter(0, True)
+    if 2 * starts.sum() > len(text):
+        return read(text)
+    return read(text.filter(starts))[starts.cum_sum() - 1]
 
 
 def _parse(text: pl.Series, order: DateOrder | None) -> pl.DataFrame:

@@ -1,0 +1,204 @@
+"""Error bars and comparisons.
+
+Each trial draws 300 rows and applies the product's own splits and tests, at the 5% level; only
+the learners are compiled stand-ins. There are 2,000 trials of each case, so a rate near 5% has a
+standard error of 0.5 points.
+
+In Dietterich's (1998) null, both learners err on 10% of rows, each mostly on its own half of the
+population. In the other nulls, one learner is trained on each of two independent, identically
+distributed blocks of Gaussian columns, with class means of ±0.6/sqrt(columns): a nearest centroid
+on 20, a stump on 5 and 1-NN on 2. For power, one block's 0.6 becomes 0.9. Grouped rows come in
+fives that share their class and half of their variance. The default test has no fitted constant,
+and these seeds played no part in its design.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+from scipy import stats
+from scipy.spatial import KDTree
+
+import likelier as lk
+from likelier.evaluation._methods import find_method
+from likelier.evaluation._splits import TEST, TRAIN, Layout
+
+from . import _stand_ins
+from ._measure import table
+
+ROWS, TRIALS, ALPHA = 300, 2000, 0.05
+DEFAULT, HELD_OUT = "Repeated halves (default)", "Exact McNemar, one third held out"
+TESTS = {
+    DEFAULT: (None, None),
+    HELD_OUT: ("mcnemar", None),
+    "10-fold paired t": ("paired-t", None),
+    "Corrected t, 10-fold": ("corrected-t", 1),
+    "Corrected t, 10 x 10": ("corrected-t", 10),
+    "5x2cv t": ("5x2cv-t", None),
+    "5x2cv F": ("5x2cv-f", None),
+}
+LEARNERS = {
+    "Centroid": (_stand_ins.centroid, 20),
+    "Stump": (_stand_ins.stump, 5),
+    "1-NN": (_stand_ins.neighbour, 2),
+}
+
+
+def block(y, columns, signal, rng, groups=None):
+    noise = rng.normal(size=(len(y), columns))
+    if groups is not None:
+        noise = (noise + rng.normal(size=noise.shape)[groups]) / np.sqrt(2)
+    return noise + (2 * y - 1)[:, None] * signal / np.sqrt(columns)
+
+
+def gaussian(learner, signal, split="stratified"):
+    """Make a case: a function that draws a data set, and returns its layout and two learners."""
+    make, columns = LEARNERS[learner]
+    groups = np.arange(ROWS) // 5 if split == "grouped" else None
+    times = np.arange(ROWS) if split == "time-ordered" else None
+
+    def draw(rng):
+        y = rng.integers(2, size=ROWS)
+        y = y if groups is None else y[groups]
+        a, b = (make(block(y, columns, s, rng, groups), y) for s in (0.6, signal))
+        return Layout(y, groups, times), a, b
+
+    return draw
+
+
+def dietterich(rng):
+    def learner(rates):
+        return lambda roles: (
+            (rng.random((len(roles), ROWS)) < rates) & (roles == TEST).any(axis=1)
+        ).astype(np.int8)
+
+    rates = rng.choice([0.05, 0.15], size=ROWS)
+    return Layout(rng.integers(2, size=ROWS)), learner(rates), learner(0.2 - rates)
+
+
+def simulate(case, tests, seed, trials=TRIALS):
+    """Give each test's verdicts as trials by seeds: 1 if B is better, -1 if A is, else 0.
+
+    A test that is listed twice gets two independent splits of each data set.
+    """
+    rng, verdicts = np.random.default_rng(seed), defaultdict(list)
+    for _ in range(trials):
+        layout, a, b = case(rng)
+        for test in tests:
+            name, repeats = TESTS[test]
+            method = find_method(name, layout)
+            plan = method.plan(layout, rng, repeats=repeats)
+            found = method.test(plan, a(plan.roles) - b(plan.roles), 1 - ALPHA)
+            verdicts[test].append(np.sign(found.difference) * (found.p_value < ALPHA))
+    return {test: np.reshape(found, (trials, -1)) for test, found in verdicts.items()}
+
+
+def alarms(verdicts):
+    return 100 * np.mean(verdicts[:, 0] != 0)
+
+
+def power(verdicts):
+    return 100 * np.mean(verdicts[:, 0] > 0)
+
+
+def disagreement(verdicts):
+    return 100 * np.mean(verdicts[:, 0] != verdicts[:, 1])
+
+
+def figures(title, cases, tests, measure, target, ratio=False):
+    rows = [[test, *(f"{measure(x[test]):.1f}" for x in cases.values())] for test in tests]
+    if ratio:
+        ratios = (measure(x[DEFAULT]) / measure(x[HELD_OUT]) for x in cases.values())
+        rows.append(["Default over McNemar", *(f"{value:.2f}" for value in ratios)])
+    print(f"{title} {target}\n\n{table(['Test', *cases], rows)}\n")
+
+
+def comparisons():
+    cases = {"Dietterich": dietterich} | {name: gaussian(name, 0.6) for name in LEARNERS}
+    tests = [*TESTS, DEFAULT, HELD_OUT]
+    nulls = {name: simulate(case, tests, [11, at]) for at, (name, case) in enumerate(cases.items())}
+    gaps = {
+        name: simulate(gaussian(name, 0.9), tests, [12, at]) for at, name in enumerate(LEARNERS)
+    }
+    figures("False positives, in %.", nulls, TESTS, alarms, "Target for the default: at most 6.")
+    target = "Target for the default: at least McNemar's, and 1.3 times it if possible."
+    figures("Power, in %.", gaps, TESTS, power, target, ratio=True)
+    both = nulls | {f"{name}, real gap": found for name, found in gaps.items()}
+    title = "Data sets on which two seeds give different verdicts, in %."
+    target = "Target for the default: at most half of McNemar's."
+    figures(title, both, [DEFAULT, HELD_OUT], disagreement, target, ratio=True)
+
+
+def other_splits():
+    rows = []
+    for at, split in enumerate(("grouped", "time-ordered")):
+        cases = [gaussian(name, 0.6, split) for name in LEARNERS]
+        found = [simulate(case, [DEFAULT], [13, at, k])[DEFAULT] for k, case in enumerate(cases)]
+        rows.append([split.capitalize(), *(f"{alarms(verdicts):.1f}" for verdicts in found)])
+    print("False positives of the default under other splits, in %.\n")
+    print(table(["Splits", *LEARNERS], rows), end="\n\n")
+
+
+def coverage(method, rows, level=0.95):
+    """Sum the binomial chances of the intervals that hold each true error, on a fine grid."""
+    intervals = [lk.error_interval(k, rows, level=level, method=method) for k in range(rows + 1)]
+    low, high = np.array([(x.low, x.high) for x in intervals]).T
+    even = (np.arange(10_000) + 0.5) / 10_000
+    # Coverage is lowest just outside an interval's end.
+    ends = np.concatenate([low[low > 0] - 1e-9, high[high < 1] + 1e-9])
+
+    def covered(errors):
+        chances = stats.binom.pmf(np.arange(rows + 1), rows, errors[:, None])
+        return 100 * np.sum(
+            chances * ((low <= errors[:, None]) & (errors[:, None] <= high)), axis=1
+        )
+
+    return covered(even).mean(), covered(np.concatenate([even, ends])).min()
+
+
+def intervals():
+    targets = {"wilson": "mean within 0.5 of 95", "exact": "lowest at least 95"}
+    rows = [
+        [
+            method,
+            *(f"{x:.2f}" for n in (40, 100) for x in coverage(method, n)),
+            targets.get(method, ""),
+        ]
+        for method in ("wilson", "exact", "bayes", "normal")
+    ]
+    header = ["Interval", "Mean, n = 40", "Lowest", "Mean, n = 100", "Lowest", "Target"]
+    print("Coverage of 95% intervals over all true errors, in %, computed exactly.\n")
+    print(table(header, rows), end="\n\n")
+
+
+def true_error(name, X, y, rng, fresh=5000):
+    """Test the model of all rows on many new ones."""
+    make, columns = LEARNERS[name]
+    new_y = rng.integers(2, size=fresh)
+    new_X = block(new_y, columns, 0.6, rng)
+    if make is _stand_ins.neighbour:
+        return np.mean(y[KDTree(X).query(new_X)[1]] != new_y)
+    roles = np.repeat([TRAIN, TEST], [len(y), fresh])[None, None]
+    return make(np.vstack([X, new_X]), np.concatenate([y, new_y]))(roles).sum() / fresh
+
+
+def cross_validated_intervals():
+    rng, shares = np.random.default_rng(14), []
+    for name, (make, columns) in LEARNERS.items():
+        held = 0
+        for _ in range(TRIALS):
+            y = rng.integers(2, size=ROWS)
+            X = block(y, columns, 0.6, rng)
+            errors = make(X, y)(Layout(y).cross_validation(10, 1, rng).roles).sum()
+            interval = lk.error_interval(errors, ROWS)
+            held += interval.low <= true_error(name, X, y, rng) <= interval.high
+        shares.append(f"{100 * held / TRIALS:.1f}")
+    print("How often the 95% interval of a 10-fold cross-validated error holds the error of the")
+    print("model fitted to all rows, in %.\n")
+    print(table(list(LEARNERS), [shares]))
+
+
+if __name__ == "__main__":
+    comparisons()
+    other_splits()
+    intervals()
+    cross_validated_intervals()

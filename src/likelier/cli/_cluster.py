@@ -1,0 +1,53 @@
+"""The ``cluster`` command."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import likelier as lk
+
+from ._output import Json, Seed, guard, is_report, show, wrote
+from ._table_flags import DEFAULT_READING, TableFlags
+
+
+def cluster(
+    table: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    method: Literal["autoclass", "kmeans"] = "autoclass",
+    k: int | None = None,
+    informative_gaps: bool = False,
+    save: Path | None = None,
+    out: Path | None = None,
+    seed: Seed = 0,
+    json: Json = False,
+    reading: TableFlags = DEFAULT_READING,
+) -> None:
+    """Find the kinds of rows in a table.
+
+    Numbers, categories and gaps go in as they are. `likelier predict` applies a saved model to
+    new rows.
+
+    Args:
+        table: The table's file, or - for standard input.
+        method: autoclass, a Bayesian mixture, gives each row a probability of each cluster.
+        k: The number of clusters. By default the data decide.
+        informative_gaps: Let the fact that a value is missing count as evidence.
+        save: Save the model: FILE.json.
+        out: Write a report (FILE.html), or the rows with their clusters (FILE.csv, FILE.parquet).
+    """
+    from likelier.tables import check_table_ending, write_table
+
+    if out is not None and not is_report(out):
+        check_table_ending(out, also=(".html",))
+    guard([table], [out, save])
+    loaded = reading.load(table)
+    found = lk.cluster(loaded, method=method, k=k, informative_gaps=informative_gaps, seed=seed)
+    if save is not None:
+        lk.save(found, save)
+        wrote(save)
+    if out is not None and not is_report(out):
+        write_table(loaded.frame.hstack(found.predictions(loaded)), out)
+        wrote(out)
+    show(found, json=json, out=out)

@@ -1,0 +1,42 @@
+"""The ``interval`` command."""
+
+from pathlib import Path
+from typing import Literal
+
+import likelier as lk
+from likelier.core import LikelierError
+
+from ._output import Json, is_report, show
+
+
+def interval(
+    errors: float,
+    rows: int,
+    /,
+    *,
+    level: float = 0.95,
+    method: Literal["wilson", "exact", "normal", "bayes"] = "wilson",
+    side: Literal["both", "upper", "lower"] = "both",
+    out: Path | None = None,
+    json: Json = False,
+) -> None:
+    """Put an error bar on an error rate: likelier interval 12 40.
+
+    Args:
+        errors: How many test rows the model got wrong.
+        rows: How many rows it was tested on.
+        level: The confidence, between 0 and 1.
+        method: The exact interval never covers less than its level; Wilson's is right on average.
+        side: Give both bounds, or only one.
+        out: Also write a report: FILE.html.
+    """
+    only_report(out)
+    # ERRORS is read as any number, so that a rate given in its place gets the library's advice.
+    count: int = errors  # type: ignore[assignment]
+    show(lk.error_interval(count, rows, level=level, method=method, side=side), json=json, out=out)
+
+
+def only_report(out: Path | None) -> None:
+    """Refuse any ``--out`` but a report, for a command that makes no table."""
+    if out is not None and not is_report(out):
+        raise LikelierError(f"Cannot write {out}: --out takes a report here. End it in .html.")

@@ -1,0 +1,139 @@
+"""From a table to its clusters."""
+
+from collections.abc import Iterator
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from likelier.core import LikelierError, choose, counted, step
+from likelier.distributions import Floats
+from likelier.tables import Encoded, TableLike, encode
+
+from ._autoclass import MOST_CLASSES, SEARCH_ROWS, autoclass
+from ._kmeans import MOST_CLUSTERS, kmeans
+from ._mixture import Mixture
+from ._model import Model, Variables
+from ._points import as_points, one_hot, principal_plane
+from ._result import Clustering
+from ._structure import independent
+
+METHODS = ("autoclass", "kmeans")
+
+_LARGEST_K = 200
+_MAPPED_ROWS = 1500
+
+
+def cluster(
+    table: TableLike,
+    *,
+    method: str = "autoclass",
+    k: int | None = None,
+    informative_gaps: bool = False,
+    seed: int = 0,
+) -> Clustering:
+    """Find the kinds of rows in a table of numbers, categories and gaps.
+
+    Args:
+        table: A path or any data frame.
+        method: ``"autoclass"``, a Bayesian mixture (Cheeseman and Stutz 1996), or ``"kmeans"``.
+        k: The number of clusters; by default the data decide. Empty and duplicate clusters are
+            dropped, so fewer may come back.
+        informative_gaps: Whether a value's being missing says something about the row.
+        seed: The same seed gives the same answer.
+
+    Example:
+        >>> from sklearn.datasets import make_blobs
+        >>> rows, _ = make_blobs(300, centers=[(0, 0), (9, 0), (0, 9)], random_state=0)
+        >>> cluster(rows).sizes
+        (100, 100, 100)
+    """
+    method = check_options(method, k, seed)
+    encoded = encode(table)
+    variables, values = _variables(encoded, informative_gaps=informative_gaps)
+    # The products are small, and the search has threads of its own.
+    with threadpool_limits(1):
+        if method == "kmeans":
+            model, scores = _by_kmeans(variables, values, k, seed)
+        else:
+            mixture, scores = autoclass(variables.modelled, values, k=k, seed=seed)
+            model = Model(variables, mixture)
+        model, memberships, scores = _largest_first(model, values, scores)
+        labels = memberships.argmax(axis=1)
+        places = _places(model, values, labels, seed)
+    sizes = tuple(np.bincount(labels).tolist())
+    notes = (*encoded.notes, *_notes(method, k, len(sizes), values[:, : len(variables.columns)]))
+    given = k is not None
+    return Clustering(method, labels, memberships, sizes, scores, model, given, places, notes=notes)
+
+
+def check_options(method: str, k: int | None, seed: int) -> str:
+    """Refuse options that make no sense, and return the method's own spelling."""
+    if k is not None and not (isinstance(k, Integral) and 1 <= k <= _LARGEST_K):
+        raise LikelierError(
+            f"The number of clusters must be a whole number from 1 to {_LARGEST_K}, but is {k!r}. "
+            "Leave it out to let the data decide."
+        )
+    if not isinstance(seed, Integral) or seed < 0:
+        raise LikelierError(f"The seed must be a whole number from 0 up, but is {seed!r}.")
+    return choose(str(method).replace("-", ""), METHODS, "clustering method")
+
+
+def _variables(encoded: Encoded, *, informative_gaps: bool) -> tuple[Variables, Floats]:
+    """Put the columns in order of name, so that their order in the table cannot matter."""
+    if not encoded.columns:
+        raise LikelierError(" ".join(["No column is left to cluster by.", *encoded.notes]))
+    order = sorted(range(len(encoded.columns)), key=encoded.names.__getitem__)
+    values = np.asfortranarray(encoded.values[:, order])
+    gapped = np.flatnonzero(np.isnan(values).any(axis=0)).tolist() if informative_gaps else []
+    variables = Variables(tuple(encoded.columns[at] for at in order), tuple(gapped))
+    return variables, variables.extend(values)
+
+
+def _by_kmeans(
+    variables: Variables, values: Floats, k: int | None, seed: int
+) -> tuple[Model, dict[int, float]]:
+    with step("Finding clusters"):
+        everyone = np.ones((len(values), 1))
+        structure = independent(variables.modelled, values, everyone)
+        totals = Mixture.of(structure, values, everyone).totals
+        found = kmeans(as_points(structure.families, totals, values), k=k, seed=seed)
+    mixture = Mixture.of(structure, values, one_hot(found.labels))
+    return Model(variables, mixture, found.centres), found.scores
+
+
+def _largest_first(
+    model: Model, values: Floats, scores: dict[int, float]
+) -> tuple[Model, Floats, dict[int, float]]:
+    """Order the clusters by their rows, dropping any that has none."""
+    memberships = model.memberships(values)
+    sizes = np.bincount(memberships.argmax(axis=1), minlength=memberships.shape[1])
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    if len(order) < len(sizes):
+        scores = dict(scores)
+        scores[len(order)] = scores.pop(len(sizes))
+        return _largest_first(model.take(order), values, scores)
+    return model.take(order), memberships[:, order], dict(sorted(scores.items()))
+
+
+def _places(model: Model, values: Floats, labels: NDArray[np.intp], seed: int) -> Floats | None:
+    """Lay some rows out in a plane, for the chart."""
+    rows = np.random.default_rng(seed).permutation(len(values))[:_MAPPED_ROWS]
+    plane = principal_plane(model.points(values[rows]))
+    return np.column_stack([rows + 1, labels[rows] + 1, plane]) if plane.shape[1] == 2 else None
+
+
+def _notes(method: str, wanted: int | None, k: int, values: Floats) -> Iterator[str]:
+    most = MOST_CLASSES if method == "autoclass" else MOST_CLUSTERS
+    if wanted is not None and k < wanted:
+        yield f"Of the {wanted} clusters asked for, {wanted - k} came out empty or as duplicates."
+    if wanted is None and k == most:
+        yield f"The search stops at {most} clusters, and the data may hold more. Set k to try more."
+    if method == "autoclass" and len(values) > SEARCH_ROWS:
+        yield (
+            f"The clusters were sought and scored on a random {SEARCH_ROWS:,} rows, and then "
+            "fitted to all."
+        )
+    if blank := int(np.isnan(values).all(axis=1).sum()):
+        yield f"{counted(blank, 'row')} had no values to go by."

@@ -1,0 +1,61 @@
+"""Charts of clusters."""
+
+from collections.abc import Sequence
+
+import altair as alt
+
+from likelier.core import ACCENT, MUTED, PALETTE, WARNING, Chart, themed
+from likelier.distributions import Floats
+
+from ._traits import Trait
+
+_MOST_TRAITS = 16
+_SHAPES = ("circle", "square", "triangle-up", "diamond")
+
+
+def profile_chart(traits: Sequence[Trait]) -> Chart:
+    """Show where each cluster lies above or below all rows."""
+    cells = [
+        {
+            "rank": rank,
+            "trait": trait.label,
+            "cluster": at + 1,
+            "shift": round(shift, 2),
+            "typical": own,
+        }
+        for rank, trait in enumerate(traits[:_MOST_TRAITS])
+        for at, (shift, own) in enumerate(zip(trait.shifts.tolist(), trait.typical, strict=True))
+    ]
+    colours = alt.Scale(
+        domain=[-2, 0, 2], range=[ACCENT, f"{MUTED}18", WARNING], clamp=True, interpolate="rgb"
+    )
+    chart = alt.Chart({"values": cells}, width=min(90 * len(traits[0].shifts), 640)).mark_rect()
+    return themed(
+        chart.encode(
+            x=alt.X("cluster:O", title="Cluster").axis(labelAngle=0).scale(paddingInner=0.04),
+            y=alt.Y("trait:N", title=None).sort(field="rank", op="min").scale(paddingInner=0.08),
+            color=alt.Color("shift:Q", title="Standard deviations from all rows", scale=colours),
+            tooltip=["cluster:O", "trait:N", "typical:N", "shift:Q"],
+        )
+    )
+
+
+def map_chart(places: Floats, k: int) -> Chart:
+    """Scatter rows, each given as its number, its cluster's number and two coordinates."""
+    rows = [
+        {"row": int(row), "cluster": int(cluster), "x": round(x, 2), "y": round(y, 2)}
+        for row, cluster, x, y in places.tolist()
+    ]
+    numbers = list(range(1, k + 1))
+    shapes = [_SHAPES[at // len(PALETTE) % len(_SHAPES)] for at in range(k)]
+    legend = alt.Legend(title="Cluster", columns=10)
+    chart = alt.Chart({"values": rows}, height=340).mark_point(filled=True, size=30, opacity=0.7)
+    return themed(
+        chart.encode(
+            x=alt.X("x:Q", title="First principal axis"),
+            y=alt.Y("y:Q", title="Second principal axis"),
+            color=alt.Color("cluster:N", legend=legend).scale(domain=numbers),
+            shape=alt.Shape("cluster:N", legend=legend).scale(domain=numbers, range=shapes),
+            tooltip=["row:Q", "cluster:N"],
+        )
+    )

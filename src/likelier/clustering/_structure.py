@@ -1,0 +1,88 @@
+"""Choosing, for given classes, each column's family and the blocks of correlated columns."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from likelier.distributions import Floats, Normal, choose_family
+from likelier.tables import Column
+
+from . import _wishart
+from ._design import Structure
+
+LARGEST_BLOCK = 40
+MOST_CORRELATED_COLUMNS = 400
+
+
+def independent(columns: Sequence[Column], values: Floats, memberships: Floats) -> Structure:
+    """Give each column its best family, and correlate none."""
+    pairs = zip(columns, values.T, strict=True)
+    return Structure(tuple(choose_family(column, own, memberships) for column, own in pairs))
+
+
+def correlated(structure: Structure, values: Floats, memberships: Floats) -> Structure:
+    """Group the normal and log-normal columns into the blocks that the evidence favours.
+
+    The columns are joined into a tree by their dependence within the classes, and the tree is
+    cut wherever a branch has less evidence whole than in parts.
+    """
+    families = structure.families
+    normals = [at for at, family in enumerate(families) if isinstance(family, Normal)]
+    if not 2 <= len(normals) <= MOST_CORRELATED_COLUMNS:
+        return structure
+    own = np.stack([families[at].row_statistics(values[:, at]) for at in normals], axis=1)
+    moments, least = map(np.array, zip(*(_moments(own, w) for w in memberships.T), strict=True))
+
+    def evidence(members: list[int]) -> float:
+        at = np.array([-1, *members]) + 1
+        return float(_wishart.log_marginal(moments[:, at[:, None], at], least[:, members]).sum())
+
+    cuts = {at: (evidence([at]), [[at]]) for at in range(len(normals))}
+    for first, second in _joins(_dependence(moments)):
+        (left, these), (right, those) = cuts[first], cuts.pop(second)
+        members = sorted(at for part in these + those for at in part)
+        # Each join pays for having been picked out from all the pairs of columns.
+        toll = (len(these) + len(those) - 1) * np.log(len(normals))
+        whole = evidence(members) if len(members) <= LARGEST_BLOCK else -np.inf
+        cuts[first] = (
+            (whole, [members]) if whole - toll > left + right else (left + right, these + those)
+        )
+    [(_, parts)] = cuts.values()
+    blocks = sorted(tuple(normals[at] for at in part) for part in parts if len(part) > 1)
+    return Structure(families, tuple(blocks))
+
+
+def _moments(own: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Sum one class's moments, with its own mean and variance standing in for the gaps."""
+    rows = np.flatnonzero(weights > 1e-3)
+    own, weights = own[rows], weights[rows]
+    sums, total = np.tensordot(weights, own, 1), weights.sum()
+    belief = _wishart.STANDARD.posterior(sums)
+    x = np.column_stack([np.ones(len(own)), np.where(own[..., 0], own[..., 1], belief.mean)])
+    unseen = np.diag([0, *((total - sums[:, 0]) * belief.variance)])
+    return (x.T * weights) @ x + unseen, sums[:, 3] * total / np.maximum(sums[:, 0], 1e-9)
+
+
+def _dependence(moments: Floats) -> Floats:
+    """Return the mutual information of each pair of columns, summed over the classes' rows."""
+    information = np.zeros(moments[0, 1:, 1:].shape)
+    for own in moments:
+        rows, totals = own[0, 0], own[0, 1:]
+        scatter = own[1:, 1:] - np.outer(totals, totals) / (rows + _wishart.STANDARD.mean_rows)
+        spreads = np.abs(np.diag(scatter)) + _wishart.STANDARD.variance
+        information -= rows * np.log1p(-np.minimum(scatter**2 / np.outer(spreads, spreads), 0.999))
+    return information / 2
+
+
+def _joins(similarity: Floats) -> list[tuple[int, int]]:
+    """Join the closest groups until one is left (average linkage); a join keeps the first name."""
+    similarity, sizes, joins = similarity.copy(), np.ones(len(similarity)), []
+    np.fill_diagonal(similarity, -np.inf)
+    for _ in range(len(sizes) - 1):
+        a, b = sorted(divmod(int(similarity.argmax()), len(sizes)))
+        joined = np.average(similarity[[a, b]], axis=0, weights=sizes[[a, b]])
+        similarity[a] = similarity[:, a] = joined
+        similarity[b] = similarity[:, b] = -np.inf
+        sizes[a] += sizes[b]
+        joins.append((a, b))
+    return joins

@@ -1,0 +1,81 @@
+"""A clustering in words and tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from likelier.core import Table, counted, listed, percent
+from likelier.distributions import Floats
+
+from ._traits import Trait
+
+_CLOSE_SCORES = {"autoclass": 3.0, "kmeans": 0.02}
+_SCORE_CAPTIONS = {
+    "autoclass": "The log marginal likelihood of the best fit found, less the chosen one's. "
+    "3 points are odds of 20 to 1.",
+    "kmeans": "The mean silhouette, less that of a single normal cloud cut in as many pieces.",
+}
+_SURE = 0.9
+
+
+def verdict(method: str, k: int, rows: int, scores: Mapping[int, float], *, given: bool) -> str:
+    """Say how many clusters there are, and how clear that is."""
+    name = {"autoclass": "AutoClass", "kmeans": "k-means"}[method]
+    if given:
+        return f"{name} sorted {counted(rows, 'row')} into {counted(k, 'cluster')}."
+    found = f"{name} finds {f'{k} clusters' if k > 1 else 'no clusters'} in {counted(rows, 'row')}."
+    rivals = [size for size in scores if size != k]
+    if not rivals:
+        return found
+    rival = max(rivals, key=scores.__getitem__)
+    if scores[k] - scores[rival] < _CLOSE_SCORES[method]:
+        return f"{found} A division into {rival} fits about as well."
+    return f"{found} The runner-up, {counted(rival, 'cluster')}, is clearly behind."
+
+
+def grounds(traits: Sequence[Trait], memberships: Floats | None) -> Iterator[str]:
+    """Say which columns make the clusters, and how sharp their borders are."""
+    telling = [trait.column for trait in traits[:3] if trait.overall >= traits[0].overall / 5]
+    yield f"The clusters differ most in {listed(telling)}."
+    if memberships is not None:
+        sure = percent(float((memberships.max(axis=1) >= _SURE).mean()))
+        yield f"Of the rows, {sure} belong to one cluster with a probability of {_SURE:.0%} or more."
+
+
+def clusters_table(sizes: Sequence[int], descriptions: Sequence[str]) -> Table:
+    """List the clusters."""
+    pairs = enumerate(zip(sizes, descriptions, strict=True), 1)
+    rows = [(number, size, size / sum(sizes), words) for number, (size, words) in pairs]
+    header = ("Cluster", "Rows", "Share", "What marks it")
+    return Table("Clusters", header, rows, {"Share": ".1%"}, detail=True)
+
+
+def scores_table(method: str, k: int, scores: Mapping[int, float]) -> Table:
+    """List the best numbers of clusters."""
+    base, spec = (scores[k], ",.1f") if method == "autoclass" else (0.0, ".3f")
+    rows = [(size, scores[size] - base) for size in sorted(scores, key=lambda s: -scores[s])[:5]]
+    caption = _SCORE_CAPTIONS[method]
+    return Table("Numbers of clusters", ("Clusters", "Score"), rows, {"Score": spec}, caption)
+
+
+def influence_table(traits: Sequence[Trait]) -> Table:
+    """Rank the columns by how much they tell the clusters apart."""
+    top = traits[0].overall or 1.0
+    rows = [(trait.column, trait.family, trait.overall, trait.overall / top) for trait in traits]
+    return Table(
+        "Influence of each column",
+        ("Column", "Modelled as", "Influence", "Relative"),
+        rows,
+        {"Influence": ".3f", "Relative": ".0%"},
+        "How far, in nats, a cluster's values are from those of all rows, on average.",
+        bars="Relative",
+    )
+
+
+def detail_table(traits: Sequence[Trait]) -> Table:
+    """List every column in every cluster."""
+    rows = [
+        (at + 1, trait.column, trait.typical[at], float(trait.influence[at]))
+        for at in range(len(traits[0].typical))
+        for trait in sorted(traits, key=lambda trait: -trait.influence[at])
+    ]
+    header = ("Cluster", "Column", "Typical value", "Influence")
+    return Table("Each column in each cluster", header, rows, {"Influence": ".3f"}, detail=True)

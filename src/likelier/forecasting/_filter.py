@@ -1,0 +1,252 @@
+"""The exact one-step predictions of an ARIMA process, in time linear in its longest lag.
+
+A polynomial in the backshift B is an array with the coefficient of B^j at index j. The process
+is ``ar(B) delta(B) y = ma(B) e``, with shocks ``e`` of variance 1.
+
+The differenced series has a Toeplitz covariance, and after the AR filter that matrix has two
+generators no longer than the polynomials. Schur's algorithm turns them into one column of the
+Cholesky factor per step. This is the fast Kalman recursion of Morf, Sidhu and Kailath (1974),
+which Melard (1984) applied to ARMA likelihoods. A gap breaks the Toeplitz form, so each one
+joins a square-root factor of the state's doubt, which later values shrink by Potter's update.
+
+All kernels share this file because numba's cache does not see edits to a callee elsewhere.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likelier.core import kernel
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+# A gap among the values that differencing consumes is this many deviations wide. A square-root
+# filter keeps ten digits beside it.
+_DIFFUSE = 1e6
+_NEGLIGIBLE = 1e-9
+
+
+@kernel
+def multiply(sparse: Floats, other: Floats, size: int) -> Floats:
+    """Return ``size`` coefficients of the product of two polynomials."""
+    product = np.zeros(size)
+    for lag in range(len(sparse)):
+        if sparse[lag] != 0:
+            for j in range(min(len(other), size - lag)):
+                product[lag + j] += sparse[lag] * other[j]
+    return product
+
+
+@kernel
+def divide(rows: Floats, divisor: Floats) -> None:
+    """Divide each row, a power series in B, by a polynomial that starts with 1, in place."""
+    for t in range(rows.shape[1]):
+        for lag in range(1, min(len(divisor), t + 1)):
+            if divisor[lag] != 0:
+                for row in range(len(rows)):
+                    rows[row, t] -= divisor[lag] * rows[row, t - lag]
+
+
+@kernel
+def _reflect(polynomial: Floats, order: int, reflection: float, scale: float) -> None:
+    """Take one step of Levinson's recursion, up or down, on the first ``order`` terms."""
+    for j in range(1, order // 2 + 1):
+        low, high = polynomial[j], polynomial[order - j]
+        polynomial[j] = scale * (low + reflection * high)
+        polynomial[order - j] = scale * (high + reflection * low)
+
+
+@kernel
+def expand(point: Floats, factors: Integers, side: int, base: Floats) -> Floats:
+    """Multiply ``base`` by the AR (side 0) or MA (side 1) factors at an unconstrained point.
+
+    Each row of ``factors`` is a side, a period and an order. The point holds the inverse
+    hyperbolic tangents of partial autocorrelations, so every point is stationary and invertible
+    (Jones 1980).
+    """
+    product, at = base, 0
+    for row in range(len(factors)):
+        period, order = factors[row, 1], factors[row, 2]
+        if factors[row, 0] == side:
+            dense, factor = np.zeros(order + 1), np.zeros(order * period + 1)
+            dense[0] = 1.0
+            for k in range(1, order + 1):
+                dense[k] = -math.tanh(point[at + k - 1])
+                _reflect(dense, k, dense[k], 1.0)
+            for k in range(order + 1):
+                factor[k * period] = dense[k]
+            product = multiply(factor, product, len(product) + order * period)
+        at += order
+    return product
+
+
+@kernel
+def autocovariances(ar: Floats, ma: Floats, count: int) -> Floats:
+    """Return the first autocovariances of a stationary ARMA process."""
+    p, q = len(ar) - 1, len(ma) - 1
+    work, pure = multiply(np.ones(1), ar, p + 1), np.zeros(count + q + p + 1)
+    pure[0] = 1.0
+    for k in range(p, 0, -1):
+        scale = 1 / (1 - work[k] ** 2)
+        pure[0] *= scale
+        if work[k] != 0:
+            _reflect(work, k, -work[k], scale)
+    for k in range(1, count + q):
+        if k <= p and work[k] != 0:
+            _reflect(work, k, work[k], 1.0)
+        total = 0.0
+        for j in range(1, min(k, p) + 1):
+            total -= work[j] * pure[k - j]
+        pure[k] = total
+    gamma = np.zeros(count)
+    for i in range(q + 1):
+        for j in range(q + 1 if ma[i] != 0 else 0):
+            if ma[j] != 0:
+                for k in range(count):
+                    gamma[k] += ma[i] * ma[j] * pure[abs(k + i - j)]
+    return gamma
+
+
+@kernel
+def _start(head: Floats, ar: Floats, delta: Floats, state: Floats) -> None:
+    """Write what the values that differencing consumes add to the later filtered values."""
+    d = len(delta) - 1
+    carried = multiply(ar, multiply(delta, head, 2 * d)[d:], len(state))
+    for j in range(len(state)):
+        state[j] = carried[j]
+
+
+@kernel
+def _compress(doubt: Floats, rank: int) -> int:
+    """Rotate the factor's rows so that no more of them are in use than it has columns."""
+    size = doubt.shape[1]
+    for pivot in range(min(size, rank)):
+        for row in range(pivot + 1, rank):
+            length = math.hypot(doubt[pivot, pivot], doubt[row, pivot])
+            if length > 0:
+                cos, sin = doubt[pivot, pivot] / length, doubt[row, pivot] / length
+                for j in range(pivot, size):
+                    upper, lower = doubt[pivot, j], doubt[row, j]
+                    doubt[pivot, j] = cos * upper + sin * lower
+                    doubt[row, j] = cos * lower - sin * upper
+    return min(size, rank)
+
+
+@kernel
+def _faded(values: Floats) -> bool:
+    large = 0
+    for value in values:
+        large += abs(value) > _NEGLIGIBLE
+    return large == 0
+
+
+@kernel
+def predict(
+    data: Floats, ar: Floats, ma: Floats, delta: Floats, exact: bool, origins: Integers
+) -> tuple[Floats, Floats, Floats]:
+    """Predict each value from those before it.
+
+    Args:
+        data: The series, with NaN gaps, and below it any regressors to filter alike.
+        ar: The stationary autoregressive polynomial.
+        ma: The moving-average polynomial.
+        delta: The differencing polynomial.
+        exact: Whether to carry the doubt that gaps leave, or to take their predictions as seen.
+        origins: Rising steps, none among those that differencing consumes, at which to keep the
+            series' state: the numerator whose quotient by ``ar * delta`` is the forecast.
+
+    Returns:
+        The predictions, their deviations (infinite where nothing is known yet), and the states.
+    """
+    columns, n = data.shape
+    d, width = len(delta) - 1, max(len(ar), len(ma))
+    size = max(len(ar) + d, width) + 1
+    c = multiply(delta, ar, size)
+    gamma = autocovariances(ar, ma, width)
+    first = math.sqrt(gamma[0])
+    a, b = np.zeros(size), multiply(ar, gamma, width + 1)
+    b[width] = 0.0
+    for j in range(width):
+        a[j] = b[j] / first
+        b[j] = a[j] - (first * ar[j] if j < len(ar) else 0.0)
+
+    gaps = 0
+    for t in range(n):
+        gaps += exact and math.isnan(data[0, t])
+    state, doubt = np.zeros((columns, size)), np.zeros((min(gaps, 2 * size), size))
+    head, blend, rank = np.zeros(d), np.zeros(size), 0
+    for column in range(columns):
+        for t in range(d):
+            head[t] = 0.0 if math.isnan(data[0, t]) else data[column, t]
+        _start(head, ar, delta, state[column])
+    for t in range(d):
+        if exact and math.isnan(data[0, t]):
+            head = np.zeros(d)
+            head[t] = _DIFFUSE * first
+            _start(head, ar, delta, doubt[rank])
+            rank += 1
+
+    predicted, spread = np.zeros((columns, n)), np.zeros(n)
+    kept, origin, settled = np.zeros((len(origins), size)), 0, False
+    for t in range(d):
+        spread[t] = math.inf
+    for t in range(d, n):
+        if origin < len(origins) and origins[origin] == t:
+            for j in range(size):
+                kept[origin, j] = -state[0, j]
+            origin += 1
+        seen, variance = not math.isnan(data[0, t]), a[0] ** 2
+        for row in range(rank):
+            variance += doubt[row, 0] ** 2
+        deviation = math.sqrt(variance)
+        spread[t] = deviation if deviation < math.sqrt(_DIFFUSE) * first else math.inf
+
+        if rank and seen:
+            for j in range(size):
+                blend[j] = (variance - a[0] ** 2) / a[0] * a[j]
+            for row in range(rank):
+                effect = doubt[row, 0]
+                for j in range(size):
+                    blend[j] -= effect * doubt[row, j]
+        for column in range(columns):
+            predicted[column, t] = -state[column, 0]
+            value = data[column, t] if seen else -state[column, 0]
+            error = value + state[column, 0]
+            shock = error / a[0]
+            for j in range(size - 1):
+                state[column, j] = state[column, j + 1] + c[j + 1] * value - a[j + 1] * shock
+            if rank and seen:
+                for j in range(size - 1):
+                    state[column, j] += blend[j + 1] * (error / variance)
+        for row in range(rank):
+            effect = doubt[row, 0]
+            if seen:
+                along, across = effect / a[0], effect / (variance + a[0] * deviation)
+                for j in range(size - 1):
+                    doubt[row, j] = doubt[row, j + 1] - along * a[j + 1] + across * blend[j + 1]
+            else:
+                for j in range(size - 1):
+                    doubt[row, j] = doubt[row, j + 1] - effect * c[j + 1]
+        if exact and not seen:
+            if rank == len(doubt):
+                rank = _compress(doubt, rank)
+            for j in range(size - 1):
+                doubt[rank, j] = c[j + 1] * a[0] - a[j + 1]
+            rank += 1
+
+        if not settled:
+            rho = b[1] / a[0]
+            scale = 1 / math.sqrt(1 - rho * rho)
+            for j in range(width):
+                upper, lower = a[j], b[j + 1]
+                a[j], b[j] = scale * (upper - rho * lower), scale * (lower - rho * upper)
+        if t % 64 == 63:
+            settled = settled or _faded(b)
+            for row in range(rank - 1, -1, -1):
+                if _faded(doubt[row]):
+                    rank -= 1
+                    for j in range(size):
+                        doubt[row, j] = doubt[rank, j]
+    return predicted, spread, kept

@@ -1,0 +1,141 @@
+"""Evenly spaced times."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likelier.core import LikelierError, counted
+
+from ._filter import Integers
+
+Times = NDArray[Any]
+Unit = Literal["number", "microsecond", "weekday", "month", "month end"]
+
+SECOND = 1_000_000
+HOUR = 3600 * SECOND
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+
+_SPANS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": 60 * SECOND, "second": SECOND}
+_MONTHS = {"year": 12, "quarter": 3, "month": 1}
+_SHORT = {"s": "second", "m": "minute", "min": "minute", "h": "hour", "d": "day", "w": "week"}
+_SHORT |= {"mo": "month", "q": "quarter", "y": "year"}
+_MONDAY = np.datetime64("1970-01-05")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The times ``start``, ``start + step`` and so on, counted in units since 1970."""
+
+    unit: Unit = "number"
+    start: int = 0
+    step: int = 1
+
+    @classmethod
+    def every(cls, text: str, first: np.datetime64) -> Self:
+        """Make the grid of a step such as "15m", whose first step holds the time ``first``."""
+        match = re.fullmatch(r"([1-9]\d{0,3})? ?([a-z]+?)s?", text.strip().lower())
+        count, word = (int(match[1] or 1), _SHORT.get(match[2], match[2])) if match else (0, "")
+        if word in _MONTHS:
+            step = count * _MONTHS[word]
+            return cls("month", int(first.astype("M8[M]").astype(int)) // step * step, step)
+        if word not in _SPANS or text.strip().endswith(("M", "ms")):
+            raise LikelierError(
+                f"Cannot read the step {text!r}. Write it like 30s, 15m, 1h, 1d, 1w, 1mo, 1q or 1y."
+            )
+        step, monday = count * _SPANS[word], 4 * DAY * (word == "week")
+        moment = int(first.astype("M8[us]").astype(int))
+        return cls("microsecond", (moment - monday) // step * step + monday, step)
+
+    @classmethod
+    def infer(cls, times: Times) -> Self | None:
+        """Find the grid that two or more sorted, distinct times lie on, if there is one."""
+        if times.dtype.kind != "M":
+            return cls("number", int(times[0]), int(np.gcd.reduce(np.diff(times))))
+        days, months = times.astype("M8[D]"), times.astype("M8[M]")
+        if (apart := np.diff(months.astype(int))).min() > 0:
+            ends = (days + 3).astype("M8[M]") > months
+            if ends.all() or np.ptp((days - months).astype(int)) < 4:
+                unit: Unit = "month end" if ends.all() else "month"
+                return cls(unit, int(months[0].astype(int)), int(np.gcd.reduce(apart)))
+        ticks = times.astype("M8[us]").astype(int)
+        steps, counts = np.unique(np.diff(ticks), return_counts=True)
+        usual, common = int(steps[counts.argmax()]), int(np.gcd.reduce(steps))
+        if usual == common == DAY and len(times) > 10 and np.is_busday(days).all():
+            return cls("weekday", int(np.busday_count(_MONDAY, days[0])), 1)
+        if usual <= 4 * common or common in (HOUR, DAY, WEEK):
+            return cls("microsecond", int(ticks[0]), common)
+        # A logger's clock jitters around a round step.
+        middle = float(np.median(np.diff(ticks)))
+        span = next((span for span in _SPANS.values() if span < 1.1 * middle), 1)
+        grid = cls("microsecond", int(ticks[0]), round(middle / span) * span)
+        return grid if grid.holds(times) else None
+
+    def times(self, steps: Integers) -> Times:
+        """Return the times of some steps."""
+        ticks = self.start + self.step * steps
+        match self.unit:
+            case "number":
+                return ticks
+            case "weekday":
+                return np.busday_offset(_MONDAY, ticks).astype("M8[us]")
+            case "month":
+                return ticks.astype("M8[M]").astype("M8[us]")
+            case "month end":
+                return ((ticks + 1).astype("M8[M]").astype("M8[D]") - 1).astype("M8[us]")
+        return ticks.astype("M8[us]")
+
+    def _ticks(self, times: Times) -> Integers:
+        if self.unit == "weekday":
+            return np.busday_count(_MONDAY, times.astype("M8[D]")) - self.start
+        kind = {"number": "i8", "microsecond": "M8[us]"}.get(self.unit, "M8[M]")
+        return times.astype(kind).astype(np.int64) - self.start
+
+    def within(self, times: Times) -> Integers:
+        """Return the step that each time falls in."""
+        return self._ticks(times) // self.step
+
+    def nearest(self, times: Times) -> Integers:
+        """Return the step that each time is nearest to."""
+        return (self._ticks(times) + self.step // 2) // self.step
+
+    def holds(self, times: Times) -> bool:
+        """Tell whether all the times lie on the grid, give or take a tenth of a step."""
+        if self.unit == "weekday":
+            return bool(np.is_busday(times.astype("M8[D]")).all())
+        off = np.abs(self._ticks(times) - self.nearest(times) * self.step)
+        return bool((off <= self.step // 10 * (self.unit == "microsecond")).all())
+
+    def span(self, steps: int) -> str:
+        """Say how long some steps last: "48 hours"."""
+        if self.unit in ("number", "weekday"):
+            return counted(steps, "step" if self.unit == "number" else "weekday")
+        sizes = _SPANS | {"microsecond": 1} if self.unit == "microsecond" else _MONTHS
+        word = next(word for word, size in sizes.items() if self.step % size == 0)
+        return counted(steps * self.step // sizes[word], word)
+
+    def label(self, step: int) -> str:
+        """Write one step's time as briefly as tells it from its neighbours."""
+        time = self.times(np.array([step]))[0]
+        if self.unit == "number":
+            return str(time)
+        shown: Any = "D" if self.unit == "weekday" else "M"
+        if self.unit == "microsecond":
+            sizes = (("D", DAY), ("m", 60 * SECOND), ("s", SECOND), ("us", 1))
+            shown = next(code for code, size in sizes if self.step % size == 0)
+        return str(np.datetime_as_string(time, unit=shown)).replace("T", " ")
+
+    def seasons(self) -> tuple[float, ...] | None:
+        """Return the calendar's periods in steps, or ``None`` where it suggests none."""
+        if self.unit == "number":
+            return None
+        if self.unit == "weekday":
+            return (5, 260.9)
+        if self.unit != "microsecond":
+            return (12 // self.step,) if self.step in (1, 2, 3, 4, 6) else ()
+        cycles = [cycle // self.step for cycle in (DAY, WEEK) if cycle % self.step == 0]
+        year = [round(365.25 * DAY / self.step, 2)] if DAY <= self.step <= 4 * WEEK else []
+        return tuple(period for period in cycles + year if 1 < period <= 2016) or None

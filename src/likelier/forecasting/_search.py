@@ -1,0 +1,142 @@
+"""A bounded search for models worth combining.
+
+Likelihoods compare only within one differencing, so the search has two levels. A family fixes
+the differencing and the seasonal terms, and AICc chooses its orders. Families, and transforms,
+then compete on their forecast errors.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ._filter import Floats, multiply
+from ._likelihood import Fit, Likelihood
+from ._member import Design, Member, fill_start
+from ._orders import Order, Orders, SeasonalOrder
+from ._outlook import transform
+from ._series import Series
+
+_STATIONARY: tuple[Order, ...] = ((2, 0, 1), (1, 0, 1), (1, 0, 0), (0, 0, 0))
+_INTEGRATED: tuple[Order, ...] = ((0, 1, 1), (1, 1, 1), (2, 1, 0))
+_SMOOTHING: tuple[Order, ...] = ((0, 1, 1),)
+
+# A longer period is carried by Fourier terms alone.
+_LONGEST_PERIOD = 2016
+
+
+@dataclass(frozen=True)
+class Family:
+    """Models that differ only in their non-seasonal orders."""
+
+    orders: tuple[Order, ...]
+    seasonal: tuple[SeasonalOrder, ...] = ()
+    profile: int = 0
+    trend: tuple[int, ...] = ()
+    waves: tuple[tuple[float, int], ...] = ()
+
+
+def search(series: Series, seasons: tuple[float, ...]) -> list[Member]:
+    """Fit the best model of each family on each promising scale."""
+    if np.ptp(series.seen) == 0 or len(series.seen) < 4:
+        return [Member(Orders((0, 1, 0)), Design(), 1.0, np.zeros(0), np.zeros(0), 0.0)]
+    # Coefficients settle on recent history, which bounds the cost. Rare events need all of it.
+    window = len(series) if series.regressors else max(1000, round(10 * max(seasons, default=1)))
+    start = int(np.flatnonzero(~np.isnan(series.values))[-window:][0])
+    first, *others = _powers(series, seasons, start)
+    members = []
+    for family in _families(seasons):
+        shapes = [Orders(order, family.seasonal, family.profile) for order in family.orders]
+        fits = [_fit(series, start, orders, family, first, orders.guess()) for orders in shapes]
+        if fitted := [fit for fit in fits if fit]:
+            best = min(fitted, key=lambda fit: fit[1].aicc)[0]
+            again = [_fit(series, start, best.orders, family, p, best.point) for p in others]
+            members += [best, *(fit[0] for fit in again if fit)]
+    return members
+
+
+def _families(seasons: tuple[float, ...]) -> Iterator[Family]:
+    lags = [round(period) for period in seasons if period <= _LONGEST_PERIOD]
+    # Only a whole number of short cycles makes a long cycle that differencing can use.
+    nested = [lag for lag in lags[1:] if lag % lags[0] == 0 and lag in seasons][-1:]
+    loose = [p for p in seasons if round(p) not in lags[:1] + nested]
+    waves = tuple((float(p), min(6, int(p - 1) // 2)) for p in loose if p >= 3)
+    if not nested:
+        yield from _plain_families()
+    if lags:
+        families = list(_seasonal_families(lags[0]))
+        yield from families
+        if waves:
+            yield from (replace(family, waves=waves) for family in families[:4])
+    if nested:
+        yield from _double_families(lags[0], nested[0])
+    elif seasons and seasons[0] > 12:
+        smooth = ((float(seasons[0]), 6), *(wave for wave in waves if wave[0] != seasons[0]))
+        yield from (replace(family, waves=smooth) for family in _plain_families())
+
+
+def _plain_families() -> Iterator[Family]:
+    yield Family(_STATIONARY, trend=(0,))
+    yield Family(_INTEGRATED)
+    yield Family(_SMOOTHING, trend=(1,))
+
+
+def _seasonal_families(s: int) -> Iterator[Family]:
+    stationary = _STATIONARY if s < 100 else _STATIONARY[:1]
+    yield Family(stationary, ((1, 1, 1, s),))
+    yield Family(stationary, profile=s)
+    yield Family(_SMOOTHING, profile=s)
+    yield Family(_SMOOTHING, profile=s, trend=(1,))
+    yield Family(_SMOOTHING, ((0, 1, 1, s),))
+    yield Family(((0, 0, 0),), ((1, 1, 1, s),))
+    yield Family(((1, 0, 1),), ((0, 1, 1, s),), trend=(1,))
+    yield Family(_SMOOTHING, ((1, 0, 1, s),))
+
+
+def _double_families(short: int, long: int) -> Iterator[Family]:
+    orders = _STATIONARY[:1]
+    yield Family(orders, ((1, 1, 1, short), (1, 0, 1, long)))
+    yield Family(orders, ((1, 0, 0, short), (0, 1, 1, long)))
+    yield Family(orders, ((0, 1, 1, short), (0, 1, 1, long)))
+    yield Family(orders, ((1, 0, 0, short),), profile=long)
+
+
+def _powers(series: Series, seasons: tuple[float, ...], start: int) -> list[float]:
+    """Choose transforms by Box and Cox's likelihood under a pilot model, the best first."""
+    if series.seen.min() < 0:
+        return [1.0]
+    if series.near_zero:
+        return [0.5, 1.0]
+    lag = round(seasons[0]) if seasons and seasons[0] <= _LONGEST_PERIOD else 0
+    orders, scores = Orders((0, 1, 1), profile=lag), {}
+    logs = np.nanmean(np.log(series.values[start + lag + 1 :]))
+    for power in (0.0, 0.5, 1.0):
+        if fitted := _fit(series, start, orders, Family(()), power, orders.guess()):
+            slope = np.log(power or 1) + (power - 1) * logs
+            scores[power] = fitted[1].loglik + len(fitted[1].residuals) * slope
+    return sorted(scores, key=lambda power: -scores[power])[:2] or [1.0]
+
+
+def _fit(
+    series: Series, start: int, orders: Orders, family: Family, power: float, guess: Floats
+) -> tuple[Member, Fit] | None:
+    """Fit one model on the steps from ``start``, unless they are too few for it."""
+    values, warmup = transform(series.values[start:], power), len(orders.delta) - 1
+    names = [name for name in series.regressors if _survives(series, name, orders)]
+    design = Design(family.trend, family.waves, tuple(names))
+    rows = design.rows(series, start, len(series))
+    spare = np.count_nonzero(~np.isnan(values[warmup:]))
+    if spare < max(3 * (orders.size + len(rows)), 3, warmup // 4):
+        return None
+    data = np.vstack([fill_start(values, orders, len(values)), rows])
+    fit = Likelihood(orders, data, exact=False).maximise(guess, tolerance=0.05, steps=20)
+    if not np.isfinite(fit.loglik):
+        return None
+    return Member(orders, design, power, fit.point, fit.slopes, fit.variance), fit
+
+
+def _survives(series: Series, name: str, orders: Orders) -> bool:
+    """Tell whether anything of a regressor is left after differencing."""
+    column = np.nan_to_num(series.regressors[name][: len(series)])
+    left = multiply(orders.delta, column, len(column))[len(orders.delta) - 1 :]
+    return bool(len(left) and np.ptp(left) > 1e-9 * np.abs(column).max())

@@ -1,0 +1,102 @@
+"""Which seasons a series has, and which of them its history can support."""
+
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+from scipy import special
+
+from likelier.core import LikelierError, listed
+
+from ._filter import Floats
+from ._series import Series
+
+_USUAL = (4, 5, 7, 12, 24, 48, 52, 96, 144, 168, 288, 336, 365, 672, 1440)
+_DAYS = (24, 48, 96, 144, 288)
+
+
+def choose_seasons(
+    series: Series, given: float | Iterable[float] | None
+) -> tuple[tuple[float, ...], list[str]]:
+    """Take the user's periods, or the calendar's, or the data's; say which are left out and why."""
+    notes, guessed = [], False
+    periods = series.grid.seasons() if given is None else _checked(given)
+    if periods is None:
+        periods, guessed = detect_seasons(series.values), True
+    usable: list[float] = []
+    for period in periods:
+        # A shorter season carries the forecast while a longer one is still being learnt.
+        needed = round(period * (1.5 if usable else 2))
+        if len(series) >= needed and len(series.seen) > period:
+            usable.append(period)
+        elif not guessed and (given is not None or not usable or period < 200):
+            notes.append(
+                f"The season of {series.grid.span(round(period))} is left out: learning it takes "
+                f"{needed:,} values, and there are {len(series.seen):,}."
+            )
+    if guessed and usable:
+        notes.append(f"Seasons guessed from the values: {listed(map(str, usable))} steps.")
+    return tuple(usable), notes
+
+
+def detect_seasons(values: Floats) -> tuple[float, ...]:
+    """Find up to two periods by F tests of seasonal means, once short memory is taken out."""
+    recent = values[-6000:]
+    steps, shocks = _prewhiten(recent)
+    if len(shocks) < 8 or shocks.std() < 1e-9 * np.nanmax(np.abs(recent)) or not shocks.any():
+        return ()
+    periods = [p for p in sorted({*range(2, 401), *_USUAL}) if 2 * p <= len(shocks) + 1]
+    left = {period: _unexplained(steps, shocks, period) for period in [1, *periods]}
+
+    def gain(period: int, base: int) -> float:
+        """Score a period over one of its divisors; 0 unless it is significant."""
+        extra, spare = period - base, len(shocks) - period
+        ratio = (left[base] - left[period]) / extra / (left[period] / spare)
+        usual = period in _USUAL
+        if special.fdtrc(extra, spare, max(ratio, 0)) > (0.02 if usual else 1e-5):
+            return 0.0
+        score = len(shocks) * np.log(left[base] / left[period]) - (1.5 if usual else 2.5) * extra
+        return max(float(score), 1e-9)
+
+    best = max(periods, key=lambda period: gain(period, 1))
+    if not gain(best, 1):
+        return ()
+    inner = [p for p in periods if p < best and best % p == 0 and gain(p, 1) > 0.2 * gain(best, 1)]
+    short = max(inner, key=lambda p: gain(p, 1) * (1 + (p in _USUAL)), default=best)
+    if short < best and (best in _DAYS or not gain(best, short)):
+        short = best if gain(best, short) else short
+    if short in _DAYS:
+        return (short, 7 * short)
+    outer = [p for p in periods if p > short and p % short == 0 and gain(p, short)]
+    if best == 12 and short < best:
+        return (12,) if 12 in outer else (short,)
+    return (short, max(outer, key=lambda p: gain(p, short))) if outer else (short,)
+
+
+def _prewhiten(values: Floats) -> tuple[Floats, Floats]:
+    """Take out a linear trend and an AR(1), clip outliers, and return the steps that remain."""
+    steps = np.flatnonzero(~np.isnan(values[1:] + values[:-1])) + 1
+    if len(steps) < 8:
+        return steps.astype(float), np.zeros(len(steps))
+    scaled = np.log(values) if np.nanmin(values) > 0 else values
+    scaled = (scaled - np.nanmean(scaled)) / (np.nanstd(scaled) or 1)
+    known = np.column_stack([np.ones(len(steps)), steps / len(values), scaled[steps - 1]])
+    shocks = scaled[steps] - known @ np.linalg.lstsq(known, scaled[steps])[0]
+    shocks = np.clip(shocks, -5 * shocks.std(), 5 * shocks.std())
+    return steps.astype(float), shocks * np.nanstd(values)
+
+
+def _unexplained(steps: Floats, shocks: Floats, period: int) -> float:
+    phases = steps.astype(np.int64) % period
+    explained = (np.bincount(phases, shocks) ** 2 / np.maximum(np.bincount(phases), 1)).sum()
+    total = float(shocks @ shocks)
+    return max(total - float(explained), 1e-9 * total)
+
+
+def _checked(given: float | Iterable[float]) -> tuple[float, ...]:
+    periods = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(p, Real) and (p == 1 or 2 <= float(p) < 1e7) for p in periods):
+        raise LikelierError(
+            f"Seasons are lengths in steps, each at least 2, such as [24, 168], but {given!r} came."
+        )
+    return tuple(sorted({int(p) if p % 1 == 0 else float(p) for p in periods} - {1}))

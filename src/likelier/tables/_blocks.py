@@ -1,0 +1,125 @@
+"""Parsing one block of delimited text into a batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from likelier.core import counted
+
+from ._cells import quoted_row, shorten
+from ._formulas import unshielded
+from ._layout import Layout, is_footer
+from ._records import Records
+from ._source import Batch, ragged_rows, trimmed, without_gaps
+from ._text import Block
+
+_MOST_FOOTERS = 10
+_TAIL_ROWS = 30
+_NOWHERE = np.zeros(0, np.intp)
+
+
+@dataclass(frozen=True)
+class BlockParser:
+    """What it takes to parse any block of one file.
+
+    Attributes:
+        wanted: The position of each column to read.
+        unit: "line", or "row" if a record counts as one however many lines it has.
+    """
+
+    separator: str
+    layout: Layout
+    gaps: frozenset[str]
+    wanted: dict[str, int]
+    unit: str
+
+    def parse(self, block: Block, first_line: int, last: bool, notes: tuple[str, ...]) -> Batch:
+        """Parse the rows that fit the layout, and set the others aside."""
+        records = Records(block.text, self.separator)
+        lines = first_line + (np.arange(len(records)) if self.unit == "row" else records.lines)
+        data = lines >= self.layout.first_line
+        if last and self.layout.footers:
+            end, footers = self._find_end(records, np.flatnonzero(data))
+            data[end:] = False
+            notes += tuple(
+                f"Skipped {self.unit} {lines[at]}, which looks like a footer: "
+                f"{quoted_row(records.cells(at))}."
+                for at in footers
+            )
+        fits = (records.widths >= self.layout.fewest) & (records.widths <= len(self.layout.names))
+        ragged = self._ragged(records, np.flatnonzero(data & ~fits), lines)
+        frame, kept = self._read(records.only(data & fits)), np.flatnonzero(data & fits)
+        if len(spare := self._not_data(frame, records, kept)):
+            real = np.ones(len(kept), bool)
+            real[spare] = False
+            frame, kept = frame.filter(real), kept[real]
+        return Batch(frame, pl.Series("line", lines[kept]), block.done, ragged, notes)
+
+    def _read(self, text: bytes) -> pl.DataFrame:
+        if not text:
+            return pl.DataFrame(schema=dict.fromkeys(self.wanted, pl.String))
+        frame = pl.read_csv(
+            # Polars takes a text's start for a clue to its compression and its width.
+            self.separator.join(["x"] * len(self.layout.names)).encode() + b"\n" + text,
+            has_header=False,
+            skip_rows_after_header=1,
+            separator=self.separator,
+            schema={str(at): pl.String for at in range(len(self.layout.names))},
+            columns=list(self.wanted.values()),
+        )
+        frame.columns = list(self.wanted)
+        # Looking for one byte is far quicker than a pass over the cells, and often saves it.
+        gaps = [gap for gap in self.gaps if gap and all(byte in text for byte in gap.encode())]
+        padding = set(b' \t"') - {ord(self.separator)}
+        if any(byte in text for byte in padding) or not text.isascii():
+            frame = trimmed(frame, ["", *gaps])
+        elif gaps:
+            frame = without_gaps(frame, gaps)
+        return frame.select(unshielded(pl.all())) if b"'" in text else frame
+
+    def _ragged(
+        self, records: Records, misfits: NDArray[np.intp], lines: NDArray[np.intp]
+    ) -> pl.DataFrame:
+        fewest, most = self.layout.fewest, len(self.layout.names)
+        expected = f"{fewest} to {most}" if fewest < most else most
+        rows = []
+        for at in misfits[~records.blank(misfits)]:
+            text = records.raw(at).decode()
+            if not (text.startswith("# ") or text == "#"):
+                problem = f"has {counted(int(records.widths[at]), 'cell')}, not {expected}"
+                rows.append((int(lines[at]), problem, shorten(text, 500)))
+        return ragged_rows(rows)
+
+    def _find_end(self, records: Records, data: NDArray[np.intp]) -> tuple[int, Sequence[int]]:
+        """Return the record after the last row of data, and the footers from there on."""
+        filled = data[~records.blank(data)][-_TAIL_ROWS:].tolist()
+        rows = [records.cells(at) for at in filled]
+        count = len(rows)
+        while count > max(len(rows) - _MOST_FOOTERS, 1):
+            recent = filled[max(count - 4, 0) : count]
+            set_apart = recent[-1] - recent[0] >= len(recent)
+            if not is_footer(rows[count - 1], rows[: count - 1], self.layout, set_apart=set_apart):
+                break
+            count -= 1
+        return (filled[count - 1] + 1 if filled else 0), filled[count:]
+
+    def _not_data(
+        self, frame: pl.DataFrame, records: Records, kept: NDArray[np.intp]
+    ) -> NDArray[np.intp]:
+        """Find the blank rows, and the headers that joining two files leaves."""
+        first, header, spare = frame.to_series(), self.layout.header, _NOWHERE
+        if len(self.layout.names) == 1:
+            # A blank line is the only way for a single column to have an empty cell.
+            return spare
+        if first.has_nulls():
+            empty = np.flatnonzero(first.is_null().to_numpy())
+            spare = empty[records.blank(kept[empty])]
+        if header:
+            name = header[self.wanted[first.name]]
+            alike = (first == name if name else first.is_null()).arg_true()
+            again = [at for at in alike if tuple(records.cells(kept[at])) == header]
+            spare = np.append(spare, np.array(again, np.intp))
+        return spare

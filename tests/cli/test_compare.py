@@ -1,0 +1,76 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import likelier as lk
+
+
+@pytest.fixture(scope="module")
+def frame():
+    rng = np.random.default_rng(0)
+    truth = rng.integers(2, size=120)
+    answers = {"truth": truth, "same": np.zeros(120, int)}
+    answers |= {
+        name: truth ^ (rng.random(120) < p) for name, p in (("A", 0.05), ("B", 0.3), ("C", 0.4))
+    }
+    columns = {name: np.array(["no", "yes"])[codes] for name, codes in answers.items()}
+    size = np.where(rng.random(120) < 0.1, np.nan, truth + rng.normal(size=120))
+    return pl.DataFrame(columns | {"size": size, "day": np.arange(120) // 3}).fill_nan(None)
+
+
+@pytest.fixture
+def path(frame, tmp_path):
+    frame.write_csv(tmp_path / "answers.csv")
+    return tmp_path / "answers.csv"
+
+
+def test_one_two_and_three_columns_are_assessed_compared_and_ranked(likelier, frame, path):
+    def run(names, *flags):
+        return likelier(
+            "compare", path, "--truth", "truth", "--predictions", names, *flags, "--json"
+        ).json
+
+    assert run("A")["error"]["errors"] == (frame["A"] != frame["truth"]).sum()
+    expected = lk.mcnemar(frame["truth"], frame["A"], frame["B"], method="mid-p")
+    assert run("A,B", "--method", "mid-p")["p_value"] == expected.p_value
+    assert run("C,B,A")["best"] == ["A"]
+
+
+def test_all_named_learners_take_a_raw_table(likelier, path):
+    found = likelier("compare", path, "--target", "truth", "--repeats", 1, "--json").json
+    assert set(found["errors"]) == {"bayes", "naive-bayes", "logistic", "tree", "forest"}
+    assert max(found["errors"].values()) < 0.25
+    assert any("'same'" in note for note in found["notes"])
+
+
+@pytest.mark.parametrize(("flag", "split"), [("--group", "grouped"), ("--time", "time-ordered")])
+@pytest.mark.parametrize("learners", ["tree", "tree,naive-bayes"])
+def test_splits_follow_a_column(likelier, path, flag, split, learners):
+    method = ["--method", "paired-t"] if "," in learners else []
+    flags = ["--learners", learners, flag, "day", "--folds", 3, *method, "--json"]
+    found = likelier("compare", path, "--target", "truth", *flags).json
+    assert (found["split"], found["folds"]) == (split, 3)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("", "Give either"),
+        ("--truth truth", "Give either"),
+        ("--truth truth --predictions A,D", "'D'. Choose from"),
+        ("--truth truth --predictions A,A", "given twice"),
+        ("--truth same --predictions A,B", "single class"),
+        ("--truth truth --predictions A,B --folds 5", "--folds is for learners"),
+        ("--truth truth --predictions A,B --method halves", "Unknown method"),
+        ("--target truth --learners tree,forrest", "Did you mean 'forest'"),
+        ("--target truth --learners tree --method bayes", "Name a rival"),
+        ("--target same", "single class"),
+        ("--target size", "measurement"),
+        ("--target truth --columns same", "no column to learn from"),
+        ("--target truth --out table.csv", ".html"),
+    ],
+)
+def test_bad_input_exits_with_one_message(likelier, path, flags, message):
+    outcome = likelier("compare", path, *flags.split())
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
