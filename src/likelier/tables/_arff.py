@@ -15,7 +15,7 @@ from ._options import ReadOptions
 from ._source import Source
 from ._text import Block, Text
 
-ARFF_START = re.compile(rb"(\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)
+ARFF_START = re.compile(r"(\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})(?=\s*+,)|[^,]*+)\s*+,")

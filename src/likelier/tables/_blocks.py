@@ -36,15 +36,16 @@ class BlockParser:
     wanted: dict[str, int]
     unit: str
 
-    def parse(self, block: Block, first_line: int, last: bool, notes: tuple[str, ...]) -> Batch:
+    def parse(self, block: Block, first_line: int, last: bool) -> Batch:
         """Parse the rows that fit the layout, and set the others aside."""
         records = Records(block.text, self.separator)
         lines = first_line + (np.arange(len(records)) if self.unit == "row" else records.lines)
         data = lines >= self.layout.first_line
+        notes: tuple[str, ...] = ()
         if last and self.layout.footers:
             end, footers = self._find_end(records, np.flatnonzero(data))
             data[end:] = False
-            notes += tuple(
+            notes = tuple(
                 f"Skipped {self.unit} {lines[at]}, which looks like a footer: "
                 f"{quoted_row(records.cells(at))}."
                 for at in footers

@@ -13,7 +13,7 @@ from ._options import ReadOptions
 from ._records import whole_records
 from ._separator import find_separator, split_head
 from ._source import EmptyFile, Piece, Source
-from ._text import Block, Lines, Text
+from ._text import Block, Lines
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t,;|: ])"?\n')
 _HEAD_LINES = 200
@@ -34,9 +34,7 @@ class Delimited(Source):
         parser = BlockParser(separator, self.layout, self.options.gaps, wanted, self.unit)
         line = 1
         for block, last in _marking_last(whole_records(self.text.blocks(), separator)):
-            # An encoding may be guessed late, where the text first stops being ASCII.
-            notes = self.text.notes if last and isinstance(self.text, Text) else ()
-            yield partial(parser.parse, block, line, last, notes)
+            yield partial(parser.parse, block, line, last)
             line += block.count_lines()
 
     def headerless(self, names: Sequence[str], *, fewest: int | None = None) -> Source:
@@ -45,7 +43,10 @@ class Delimited(Source):
         # Titles stay skipped, but not a first row of data that has lost some cells.
         titles = next((at for at, row in enumerate(self.head) if sum(map(bool, row)) > 2), 0)
         layout = Layout(tuple(names), (), titles + 1, fewest, self.layout.typed)
-        return replace(self, names=layout.names, headed=False, layout=layout, notes=(), unnamed=())
+        notes = tuple(note for note in self.notes if note not in self.layout.notes)
+        return replace(
+            self, names=layout.names, headed=False, layout=layout, notes=notes, unnamed=()
+        )
 
 
 def open_delimited(name: str, text: Lines, options: ReadOptions, *, sheet: bool = False) -> Source:

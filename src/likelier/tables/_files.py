@@ -24,7 +24,7 @@ BLOCK_SIZE = 1 << 23
 _FIRST_BLOCK_SIZE = 1 << 20
 _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 # A zip that is encrypted, or packed by an unknown method, raises a RuntimeError.
@@ -46,7 +46,7 @@ class File:
     member: str | None = None
     archive: "File | None" = None
 
-    def chunks(self) -> Generator[tuple[bytes, float], None, None]:
+    def chunks(self, first: int = _FIRST_BLOCK_SIZE) -> Generator[tuple[bytes, float], None, None]:
         """Yield the unpacked bytes, each part with the share of the file that has been read."""
         with reading(self.name), ExitStack() as stack:
             raw = stack.enter_context(self.path.open("rb"))
@@ -62,14 +62,14 @@ class File:
                 if magic.startswith(mark):
                     stream = stack.enter_context(unpack(stream))
             unpacked = 0
-            while chunk := stream.read(BLOCK_SIZE if unpacked else _FIRST_BLOCK_SIZE):
+            while chunk := stream.read(BLOCK_SIZE if unpacked else first):
                 unpacked += len(chunk)
                 check_unpacked(unpacked, raw.tell() - start, self.name)
                 yield chunk, min((raw.tell() - start) / max(size, 1), 1.0)
 
-    def start(self) -> bytes:
+    def start(self, size: int = 8) -> bytes:
         """Return the first unpacked bytes."""
-        with closing(self.chunks()) as chunks:
+        with closing(self.chunks(size)) as chunks:
             return next(chunks, (b"", 1.0))[0]
 
     def unpacked(self) -> "File":

@@ -68,7 +68,7 @@ def _from_array(array: np.ndarray) -> pl.DataFrame:
     check_width(array.shape[1], _NAME)
     check_cells(array.size, _NAME)
     if np.ma.is_masked(array):
-        array = np.where(np.ma.getmaskarray(array), None, array)
+        array = np.where(np.ma.getmaskarray(array), np.array(None), array)
     frame = _from_columns(_numbered(array.shape[1]), np.asarray(array).T)
     # NumPy makes text of the numbers in a table that has any text.
     return pl.DataFrame(_guess(frame)) if array.dtype.kind in "US" else frame

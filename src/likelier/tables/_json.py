@@ -1,9 +1,11 @@
-"""Reading JSON Lines, and a JSON array of objects."""
+"""Reading JSON Lines, and a JSON document that holds a table."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import polars as pl
@@ -17,6 +19,9 @@ from ._options import ReadOptions
 from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
 from ._text import Block, Lines, Text, WholeText, normalised
 
+# A comment above is not JSON, but the message should say so, and not take the file for CSV.
+JSON_START = re.compile(r'(?:(?:#|//|```).*+\n)*+\s*+(?:\[\s*+[{\]]|\{\s*+["}])')
+_TRIED_LINES = 20
 # Numbers stay as they are written, to be typed like any other text.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
@@ -34,17 +39,17 @@ class _JsonLines(Source):
             line += block.count_lines()
 
 
-def open_json(text: Text, options: ReadOptions, *, array: bool) -> Source:
+def open_json(text: Text, start: str, options: ReadOptions) -> Source:
     """Find every key of the file; a nested object's keys are joined to its own by a dot."""
     name = text.file.name
-    lines = _as_lines(text) if array else text
+    tried = start.lstrip().split("\n", _TRIED_LINES)[:_TRIED_LINES]
+    by_line = sum(_object(normalised(line)) is not None for line in tried) > 1
+    lines = text if by_line else _as_lines(text)
     keys: dict[str, Any] = {}
     for block in lines.blocks():
         for line in block.text.splitlines():
             keys.update(_object(line) or {})
         check_width(len(keys), name)
-    if not keys and not array:
-        return open_json(text, options, array=True)
     if not keys:
         raise EmptyFile(name)
     return _JsonLines(
@@ -52,7 +57,7 @@ def open_json(text: Text, options: ReadOptions, *, array: bool) -> Source:
         names=unique_names(key.strip() for key in keys),
         options=options,
         notes=text.notes,
-        unit="row" if array else "line",
+        unit="line" if by_line else "row",
         text=lines,
         keys=tuple(keys),
     )
@@ -60,21 +65,34 @@ def open_json(text: Text, options: ReadOptions, *, array: bool) -> Source:
 
 def _as_lines(text: Text) -> Lines:
     """Rewrite one JSON document with an object on each line."""
-    name, document = text.file.name, bytearray()
-    for chunk in text.whole():
-        document += chunk
-        check_document(len(document), name)
+    name, parts = text.file.name, []
+    for chunk, _ in text.chunks():
+        parts.append(chunk)
+        check_document(sum(map(len, parts)), name)
     try:
-        rows = _DECODER.decode(document.decode().lstrip("\ufeff"))
-        if isinstance(rows, dict):
-            lists = [value for value in rows.values() if isinstance(value, list)]
-            rows = lists[0] if len(lists) == 1 else [rows]
+        rows = _rows_of(_DECODER.decode("".join(parts).lstrip("\ufeff")))
         lines = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
     except (ValueError, RecursionError) as error:
         raise LikelierError(f"{name} starts as JSON, but is not valid: {error}.") from error
     if not all(isinstance(row, dict) for row in rows):
         raise LikelierError(f"{name} should hold one JSON object for each row of the table.")
-    return WholeText(normalised(lines.encode(errors="replace")))
+    return WholeText(normalised(lines))
+
+
+def _rows_of(document: list[Any] | dict[str, Any]) -> list[Any]:
+    """Find the rows: a list, an object's one list of objects, or columns as pandas writes them."""
+    if isinstance(document, list):
+        return document
+    values = document.values()
+    lists = [value for value in values if isinstance(value, list)]
+    if len(tables := [rows for rows in lists if rows and isinstance(rows[0], dict)]) == 1:
+        return tables[0]
+    if len(lists) == len(values):
+        return [dict(zip(document, row, strict=True)) for row in zip_longest(*lists)]
+    if all(isinstance(value, dict) for value in values):
+        index = dict.fromkeys(label for column in values for label in column)
+        return [{key: column.get(label) for key, column in document.items()} for label in index]
+    return [document]
 
 
 def _parse(
@@ -101,8 +119,7 @@ def _object(line: bytes) -> dict[str, str | None] | None:
         row = _DECODER.decode(line.decode())
         if b"\\u" in line:
             # An escape can spell a decomposed accent, or half of a surrogate pair.
-            plain = json.dumps(row, ensure_ascii=False).encode(errors="replace")
-            row = _DECODER.decode(normalised(plain).decode())
+            row = _DECODER.decode(normalised(json.dumps(row, ensure_ascii=False)).decode())
         return _flat(row) if isinstance(row, dict) else None
     except (ValueError, RecursionError):
         return None

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -13,7 +12,7 @@ from ._cells import look, shorten
 from ._date_order import settle_date_order
 from ._durations import parse_durations
 from ._labels import labels
-from ._numbers import choose_mark, find_marks, parse_numbers
+from ._numbers import choose_mark, find_marks, parse_numbers, shows_point
 from ._options import DateOrder, ReadOptions
 from ._spellings import looks_like_time
 from ._times import parse_times
@@ -26,7 +25,9 @@ _AFFIXED = (
 )
 _CLOCK = r"^[0-9]+:[0-5][0-9]:[0-5][0-9]([.,][0-9]+)?$"
 _VERSION = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d\.\d\d?")
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|day|datetime|timestamp)$")
 _PROBE_ROWS = 64
+_MARK_ROWS = 1000
 _NEARLY_ALL = 0.9
 
 
@@ -55,8 +56,15 @@ class Typist:
         open_ = [columns[name] for name, probe in probes.items() if _may_hold_values(probe)]
         plain = self._plain_numbers(pl.DataFrame(open_)) if open_ else {}
         others = [column for column in open_ if column.name not in plain]
-        usual = self._usual_mark(others, plain.values()) if others else None
-        return list((columns | plain | {c.name: self._guess(c, usual) for c in others}).values())
+        shown = {mark for column in others if (mark := find_marks(column.head(_MARK_ROWS)).sure)}
+        shown.update("." for column in plain.values() if column.dtype == pl.Float64)
+        columns |= plain | {column.name: self._guess(column, shown) for column in others}
+        self.notes += [
+            f"Column {name!r} was read as numbers. If they stand for dates, pass --times {name!r}."
+            for name, column in columns.items()
+            if _DATE_NAME.search(name) and _may_count_time(column)
+        ]
+        return list(columns.values())
 
     def numbers(self, column: pl.Series) -> pl.Series:
         """Read a column as numbers because the user says so."""
@@ -65,7 +73,7 @@ class Typist:
         if column.dtype.is_temporal():
             return column
         text = labels(column)
-        numbers, notes = self._numbers(text, None)
+        numbers, notes = self._numbers(text, set())
         numbers = numbers.fill_null(parse_durations(text))
         if text.count() and not numbers.count():
             raise LikelierError(f"{self._stray(text, numbers)} is not a number, nor is any other.")
@@ -92,23 +100,18 @@ class Typist:
         wholes = text.cast(pl.Int64, strict=False)
         gaps = text.null_count().row(0)
         codes = text.select(pl.all().str.contains(_CODE).any()).row(0)
-        points = self.separator != ";" and self.options.decimal != ","
+        points = text.head(_MARK_ROWS).select(shows_point(pl.all())).row(0)
         typed = {}
-        for column, whole, gap, code in zip(text, wholes, gaps, codes, strict=True):
+        for column, whole, gap, code, point in zip(text, wholes, gaps, codes, points, strict=True):
             if whole.null_count() == gap:
                 typed[column.name] = column if code or gap == len(column) else whole
-            elif points and not code:
+            elif point and not code and self.options.decimal != ",":
                 number = column.cast(pl.Float64, strict=False)
-                if number.null_count() == gap and abs(number.sum()) < float("inf"):
+                if number.null_count() == gap and number.is_finite().all():
                     typed[column.name] = number
         return typed
 
-    def _usual_mark(self, others: list[pl.Series], plain: Collection[pl.Series]) -> str | None:
-        marks = Counter(find_marks(column.head(1000)).sure for column in others)
-        marks["."] += sum(column.dtype == pl.Float64 for column in plain)
-        return None if marks["."] == marks[","] else max(".,", key=marks.__getitem__)
-
-    def _guess(self, text: pl.Series, usual: str | None) -> pl.Series:
+    def _guess(self, text: pl.Series, shown: set[str]) -> pl.Series:
         present = text.drop_nulls()
         probe = present.gather_every(len(present) // _PROBE_ROWS + 1).to_list()
         if sum(map(_is_date, probe)) >= 0.8 * len(probe):
@@ -119,7 +122,7 @@ class Typist:
         elif present.str.contains(_CODE).any():
             return text
         else:
-            kind, (values, notes) = "numbers", self._numbers(text, usual)
+            kind, (values, notes) = "numbers", self._numbers(text, shown)
         strays = text.filter(values.is_null() & ~text.str.contains(_NO_NUMBER))
         if len(strays) or not values.count():
             if values.count() >= _NEARLY_ALL * len(present):
@@ -135,11 +138,11 @@ class Typist:
         self.written[text.name] = text
         return _whole_if_possible(values) if kind == "numbers" else values
 
-    def _numbers(self, text: pl.Series, usual: str | None) -> tuple[pl.Series, list[str]]:
+    def _numbers(self, text: pl.Series, shown: set[str]) -> tuple[pl.Series, list[str]]:
         text, notes = _without_unit(text)
         mark, doubt = self.options.decimal, None
         if mark is None:
-            mark, doubt = choose_mark(find_marks(text), text.name, self.separator, usual)
+            mark, doubt = choose_mark(find_marks(text), text.name, self.separator, shown)
             if mark == "," and not doubt:
                 doubt = f"Column {text.name!r} was read with a decimal comma."
         return parse_numbers(text, decimal=mark), notes + ([doubt] if doubt else [])
@@ -203,6 +206,14 @@ def _may_be_value(cell: str) -> bool:
 
 def _is_date(cell: str) -> bool:
     return looks_like_time(cell) and not _VERSION.fullmatch(cell)
+
+
+def _may_count_time(column: pl.Series) -> bool:
+    """Tell whether numbers could be a spreadsheet's days, 20240131 or counts since 1970."""
+    if not column.dtype.is_numeric():
+        return False
+    ends = pl.Series([column.min(), column.max()])
+    return bool(ends[0] > 9999 and not parse_times(ends)["time"].has_nulls())
 
 
 def _without_unit(text: pl.Series) -> tuple[pl.Series, list[str]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from likelier.core import LikelierError, counted
@@ -78,7 +78,7 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
         last = rows[at + 1]
         notes.append(
             f"Skipped line {last.line}, which looks like units: {quoted_row(last.cells)}. "
-            f"If it is data, pass --header {rows[at].line}."
+            f"If it is data, pass --header {rows[at].line}; if names, --header {last.line}."
         )
     names = unique_names(unshielded_names(cells))
     return Layout(names, tuple(cells), last.line + 1, len(names), body.typed, tuple(notes))
@@ -153,6 +153,8 @@ class _Body:
 
     def find_start(self, head: Sequence[Row]) -> tuple[int, bool]:
         """Return the row at which the table starts, and whether that row is a header."""
+        if self.width == 1 and (at := self._below_titles()):
+            return at, True
         if (below := self._below_preamble(head)) is not None:
             return below, True
         # A header with names missing, which stands unless a clearly better one follows.
@@ -206,6 +208,16 @@ class _Body:
                 if at + 1 < len(self.rows) and (details or not rivals):
                     return at
         return None
+
+    def _below_titles(self) -> int:
+        """Find a single column's name: only a blank line or a comment sign tells a title apart."""
+        words = list(takewhile(lambda row: look(row.cells[0]) == "text", self.rows[:_MOST_TITLES]))
+        starts = (
+            at
+            for at, (above, row) in enumerate(pairwise(words), 1)
+            if above.line + 1 < row.line or above.cells[0].startswith(("# ", "```"))
+        )
+        return max(starts, default=0) if self.typed else 0
 
     def _is_clear_header(self, row: Row) -> bool:
         wordy = all(look(cell) in ("text", "gap") for cell in row.cells)

@@ -12,7 +12,7 @@ LONGEST_LINE = 16_000_000
 # Logs shrink 5 to 50 times when packed; one repeated byte shrinks a thousand times.
 MOST_PACKING = 300
 FREE_UNPACKED = 64_000_000
-# A workbook or a JSON array cannot be streamed, so all of it must fit in memory.
+# A workbook or a JSON document cannot be streamed, so all of it must fit in memory.
 LARGEST_DOCUMENT = 500_000_000
 MOST_SHEET_CELLS = 20_000_000
 
@@ -49,5 +49,5 @@ def check_document(size: int, name: str) -> None:
     if size > LARGEST_DOCUMENT:
         raise LikelierError(
             f"{name} holds over {LARGEST_DOCUMENT // 10**6} MB, the limit for a workbook or a "
-            "JSON array. Save it as CSV, JSON Lines or Parquet."
+            "JSON document. Save it as CSV, JSON Lines or Parquet."
         )

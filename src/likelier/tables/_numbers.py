@@ -1,6 +1,6 @@
 """Reading numbers with either decimal mark, grouped digits and the usual signs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 import polars as pl
@@ -36,8 +36,13 @@ def find_marks(text: pl.Series) -> Marks:
     return Marks(sure, str(marked.filter(doubtful).max()) if doubtful.any() else None)
 
 
+def shows_point(text: pl.Expr) -> pl.Expr:
+    """Tell whether some of a column's plain numbers can only have a decimal point."""
+    return (text.str.contains(".", literal=True) & ~text.str.contains(_DOUBTFUL)).any()
+
+
 def choose_mark(
-    marks: Marks, name: str, separator: str | None, usual: str | None = None
+    marks: Marks, name: str, separator: str | None, shown: Set[str] = frozenset()
 ) -> tuple[str, str | None]:
     """Decide a column's decimal mark, with a note if that took a guess.
 
@@ -45,14 +50,16 @@ def choose_mark(
         marks: What the column shows.
         name: The column's name.
         separator: The file's separator.
-        usual: The mark that the file's other columns show.
+        shown: The marks that the file's other columns show.
     """
     if marks.sure or not marks.doubtful:
         return marks.sure or ".", None
     written = "." if "." in marks.doubtful else ","
-    mark = usual or (written if separator == ";" else ".")
-    if written == mark == "." and (usual or separator != ";"):
-        return mark, None
+    # Where commas divide the cells, or the format has its own syntax, a point is the rule.
+    shown = shown or (set(".") if separator in (",", None) else set())
+    if shown == {written} == {"."}:
+        return written, None
+    mark = next(iter(shown)) if len(shown) == 1 else written if separator == ";" else "."
     value = parse_numbers(pl.Series([marks.doubtful]), decimal=mark)[0]
     role = "a decimal mark" if written == mark else "a mark between thousands"
     return mark, (

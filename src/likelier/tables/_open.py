@@ -2,23 +2,23 @@
 
 import os
 import re
+from dataclasses import replace
 
 from likelier.core import LikelierError, choose, listed
 
 from ._arff import ARFF_START, open_arff
 from ._delimited import open_delimited
 from ._files import ZIP, File, find_file
-from ._json import open_json
+from ._json import JSON_START, open_json
 from ._options import ReadOptions
 from ._parquet import open_parquet
 from ._sheets import is_workbook, open_sheet
 from ._source import EmptyFile, Source
-from ._text import Text
+from ._text import open_text
 
 _PARQUET = b"PAR1"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_JSON_START = re.compile(rb'\s*(?:(\[)\s*[{\]]|\{\s*["}])')
-_MARKUP_START = re.compile(rb"\s*(<\?xml|<!doctype|<html|%PDF-)", re.IGNORECASE)
+_MARKUP_START = re.compile(r"\s*(<\?xml|<!doctype|<html|%PDF-)", re.IGNORECASE)
 
 
 def open_source(path: str | os.PathLike[str], options: ReadOptions | None = None) -> Source:
@@ -63,12 +63,17 @@ def _open(file: File, options: ReadOptions) -> Source:
         if not is_workbook(file := file.unpacked()):
             raise LikelierError(f"{file.name} is a zip within a zip. Unpack it first.")
         return open_sheet(file, options, zipped=True)
-    text = Text(file, options.encoding)
-    start = next(text.whole(), b"").removeprefix("\ufeff".encode())
+    return _open_text(file, options)
+
+
+def _open_text(file: File, options: ReadOptions) -> Source:
+    text = open_text(file, options.encoding)
+    start = next(text.chunks())[0].removeprefix("\ufeff")
     if ARFF_START.match(start):
         return open_arff(text, options)
-    if json := _JSON_START.match(start):
-        return open_json(text, options, array=bool(json[1]))
+    if JSON_START.match(start):
+        return open_json(text, start, options)
     if _MARKUP_START.match(start):
         raise LikelierError(f"{file.name} is a web page or a document. Export the table as CSV.")
-    return open_delimited(file.name, text, options)
+    source = open_delimited(file.name, text, options)
+    return replace(source, notes=text.notes + source.notes)

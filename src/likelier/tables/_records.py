@@ -68,7 +68,7 @@ class Records:
         if not len(among):
             return np.zeros(0, bool)
         starts, ends = self.bounds[among], self.bounds[among + 1]
-        blank = ends - starts == self.widths[among]
+        blank: NDArray[np.bool_] = ends - starts == self.widths[among]
         filler = b' \t"' + self.separator.encode()
         data = np.frombuffer(self.text, np.uint8)
         doubtful = (

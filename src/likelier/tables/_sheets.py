@@ -38,7 +38,7 @@ def open_sheet(file: File, options: ReadOptions, *, zipped: bool) -> Source:
     except fastexcel.FastExcelError as error:
         reason = str(error).splitlines()[0]
         raise LikelierError(f"Cannot read {file.name} as a workbook: {reason}.") from error
-    text = normalised(cells.write_csv(include_header=False).encode())
+    text = normalised(re.sub("\r\n?", "\n", cells.write_csv(include_header=False)))
     source = open_delimited(file.name, WholeText(text), options, sheet=True)
     if options.sheet is not None or len(book.sheet_names) == 1:
         return source

@@ -1,7 +1,7 @@
 """From bytes in any encoding to blocks of whole UTF-8 lines."""
 
 import codecs
-import re
+import io
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,16 +11,14 @@ import numpy as np
 
 from likelier.core import LikelierError
 
-from ._files import File
+from ._files import BLOCK_SIZE, File
 from ._limits import LONGEST_LINE
 
-# Tables hold few words, too few to tell the rarer code pages from the common ones.
+# Tables hold few words, too few to tell apart the code pages of one script.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030", "big5"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5"),
 )
-_NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_SAMPLE_SIZE = 1 << 16
 
 
 class Block(NamedTuple):
@@ -52,96 +50,74 @@ class WholeText:
         yield Block(self.text, 1.0)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Text:
-    """A text file. Unless given, its encoding is found where it first stops being ASCII."""
+    """A text file."""
 
     file: File
-    encoding: str | None = None
-    guessed: bool = False
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """The guess of a legacy encoding, which can be wrong."""
-        if not self.guessed or str(self.encoding).startswith("utf"):
-            return ()
-        return (
-            f"Read {self.file.name} as {self.encoding}; if letters look wrong, use --encoding.",
-        )
+    encoding: str
+    notes: tuple[str, ...] = ()
 
     def blocks(self) -> Iterator[Block]:
-        """Yield the text, with one kind of line end and accents composed."""
-        rest = b""
-        for chunk, done in self._decoded():
-            text = rest + chunk
-            # A carriage return at the very end may be half of a line end.
-            cut = text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
-            rest = text[cut:]
+        """Yield the text, cut between lines."""
+        rest = ""
+        for chunk, done in self.chunks():
+            if cut := chunk.rfind("\n") + 1:
+                yield Block(normalised(rest + chunk[:cut]), done)
+            rest = chunk[cut:] if cut else rest + chunk
             if len(rest) > LONGEST_LINE:
                 raise LikelierError(
                     f"{self.file.name} has a line of over {LONGEST_LINE // 10**6} MB, which is "
                     "the limit. A table has one row on each line."
                 )
-            if cut:
-                yield Block(normalised(text[:cut]), done)
         if rest:
-            yield Block(normalised(rest + b"\n"), 1.0)
+            yield Block(normalised(rest + "\n"), 1.0)
 
-    def whole(self) -> Iterator[bytes]:
-        """Yield the text as it comes, however long its lines are."""
-        return (chunk for chunk, _ in self._decoded())
-
-    def _decoded(self) -> Iterator[tuple[bytes, float]]:
-        decoder = None
-        for at, (chunk, done) in enumerate(self.file.chunks()):
-            if self.encoding is None and (not chunk.isascii() or (at == 0 and 0 in chunk[:2])):
-                self.encoding, self.guessed = self._detect(chunk), True
-            if self.encoding is None:
-                yield chunk, done
-                continue
-            decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-            yield self._decode(decoder, chunk), done
-        if decoder:
-            yield self._decode(decoder, b""), 1.0
-
-    def _detect(self, chunk: bytes) -> str:
-        import chardet
-
-        # An even start keeps UTF-16 aligned.
-        first = _NOT_ASCII.search(chunk)
-        start = max(first.start() - 1024, 0) & ~3 if first else 0
-        found = chardet.detect(
-            chunk[start : start + _SAMPLE_SIZE], include_encodings=_ENCODINGS, compat_names=False
-        )["encoding"]
-        if found is None:
-            raise LikelierError(
-                f"{self.file.name} is not a table in text, xlsx or Parquet. "
-                "If it is text, name its encoding with --encoding."
-            )
-        return found
-
-    def _decode(self, decoder: codecs.IncrementalDecoder, chunk: bytes) -> bytes:
+    def chunks(self) -> Iterator[tuple[str, float]]:
+        """Yield the text as it comes, however long its lines are, with the share read."""
+        letters = codecs.getincrementaldecoder(self.encoding)()
+        decoder = io.IncrementalNewlineDecoder(letters, translate=True)
         try:
-            return decoder.decode(chunk, final=not chunk).encode()
+            for chunk, done in self.file.chunks():
+                yield decoder.decode(chunk), done
+            yield decoder.decode(b"", final=True), 1.0
         except UnicodeError as error:
-            near = ""
-            if isinstance(error, UnicodeDecodeError):
-                near = f" near {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
             raise LikelierError(
-                f"{self.file.name} is not valid {self.encoding}{near}. Name its encoding with "
-                "--encoding; latin-1 accepts any byte."
+                f"{self.file.name} is not valid {self.encoding}{_place(error)}. Name its encoding "
+                "with --encoding, such as cp1252; latin-1 accepts any byte."
             ) from error
 
 
-def normalised(text: bytes) -> bytes:
-    """Give UTF-8 text one kind of line end and composed accents, and drop invisible padding."""
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n")
-    if b"\r" in text:
-        # Windows doubles the return of a line that already had one.
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if b"\0" in text:
-        text = text.replace(b"\0", b"")
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text.decode().replace("\ufeff", "")).encode()
-    return text
+def open_text(file: File, encoding: str | None) -> Text:
+    """Take a file as text, in the given encoding or else the one that its start shows."""
+    if encoding:
+        return Text(file, encoding)
+    import chardet
+
+    found = chardet.detect(
+        file.start(BLOCK_SIZE),
+        max_bytes=BLOCK_SIZE,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )["encoding"]
+    if found is None:
+        raise LikelierError(
+            f"{file.name} is not a table in text, xlsx or Parquet. "
+            "If it is text, name its encoding with --encoding."
+        )
+    if found == "ascii":
+        return Text(file, "utf-8")
+    note = f"Read {file.name} as {found}; if letters look wrong, use --encoding."
+    return Text(file, found, () if found.startswith("utf") else (note,))
+
+
+def normalised(text: str) -> bytes:
+    """Write as UTF-8, so that labels which look the same are the same."""
+    plain = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", plain).encode(errors="replace")
+
+
+def _place(error: UnicodeError) -> str:
+    if not isinstance(error, UnicodeDecodeError):
+        return ""
+    return f" near {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
