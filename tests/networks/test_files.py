@@ -7,7 +7,8 @@ import pytest
 
 from likelier.core import LikelierError
 from likelier.graphs import Graph
-from likelier.networks import Network, _files, read_network, write_network
+from likelier.networks import Network
+from likelier.persistence import load, save
 
 BIF = """network garden { property "a; b" ; }
 variable Rain { // a comment
@@ -65,7 +66,7 @@ def read(tmp_path):
     def from_text(text, ending):
         path = tmp_path / f"model{ending}"
         path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return read_network(path)
+        return load(path)
 
     return from_text
 
@@ -98,8 +99,8 @@ def test_everything_survives_a_round_trip(tmp_path, awkward, random_network, end
     rows = {"load (E)": rng.normal(size=99), "busy": rng.integers(2, size=99)}
     fitted = Network.fit(Graph(rows, [("busy", "---", "load (E)")]), rows)
     for net in (awkward, random_network(1), fitted):
-        write_network(net, path := tmp_path / f"model{ending}")
-        assert read_network(path).to_state() == net.to_state() | {"notes": []}
+        save(net, path := tmp_path / f"model{ending}")
+        assert load(path).to_state() == net.to_state() | {"notes": []}
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,7 @@ def test_everything_survives_a_round_trip(tmp_path, awkward, random_network, end
 )
 def test_a_malformed_file_gives_its_line(read, ending, old, new, line, problem):
     assert old in TEXTS[ending]
-    with pytest.raises(LikelierError, match=rf"model\{ending}, line {line}: .*{problem}"):
+    with pytest.raises(LikelierError, match=rf"model\{ending}: line {line}: .*{problem}"):
         read(TEXTS[ending].replace(old, new), ending)
 
 
@@ -162,24 +163,9 @@ def test_a_small_file_cannot_ask_for_a_huge_table(read):
         read(f"{text}probability ( v0 | {parents} ) {{ default 1 0 0 0 0 0 0 0 0; }}", ".bif")
 
 
-def test_unpacked_size_is_limited(read, garden, tmp_path, monkeypatch):
-    monkeypatch.setattr(_files, "MOST_BYTES", 300)
-    with pytest.raises(LikelierError, match="the limit for a network's file"):
-        read(gzip.compress(b" " * 10_000), ".bif.gz")
-    with pytest.raises(LikelierError, match=r"Save it as \.json"):
-        write_network(garden, tmp_path / "garden.xml")
-    assert not (tmp_path / "garden.xml").exists()
-
-
-def test_files_that_cannot_be_opened_are_explained(read, tmp_path):
-    with pytest.raises(LikelierError, match="No such file"):
-        read_network(tmp_path / "absent.bif")
-    with pytest.raises(LikelierError, match="damaged"):
-        read(gzip.compress(BIF.encode())[:-20], ".bif.gz")
+def test_an_empty_file_is_explained(read):
     with pytest.raises(LikelierError, match="declares no variable"):
         read("", ".net")
-    with pytest.raises(LikelierError, match=r"End it in \.bif"):
-        read(BIF, ".dne")
 
 
 def mutated(text, rng):
@@ -194,7 +180,7 @@ def mutated(text, rng):
 def test_fuzzed_files_give_a_sound_network_or_a_line(read, tmp_path, ending):
     rows = {"a b": [0.5, 1.5, 2.5], "c": ["é", "é", "x"]}
     own = tmp_path / f"own{ending}"
-    write_network(Network.fit(Graph(rows, [("a b", "---", "c")]), rows), own)
+    save(Network.fit(Graph(rows, [("a b", "---", "c")]), rows), own)
     rng, refusals = random.Random(0), []
     for text in [TEXTS[ending], own.read_text()] * 300:
         try:
@@ -206,4 +192,4 @@ def test_fuzzed_files_give_a_sound_network_or_a_line(read, tmp_path, ending):
                 [1] * len(shares)
             )
     assert 100 < len(refusals) < 600
-    assert all(re.search(r", line \d+: ", refusal) for refusal in refusals)
+    assert all(re.search(r": line \d+: ", refusal) for refusal in refusals)

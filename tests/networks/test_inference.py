@@ -8,7 +8,8 @@ import pytest
 
 from likelier.core import LikelierError
 from likelier.graphs import Graph
-from likelier.networks import Network, _exact, _tree, read_network
+from likelier.networks import Network, _exact, _tree
+from likelier.persistence import load
 
 YES_NO = ["yes", "no"]
 
@@ -83,7 +84,7 @@ def test_samples_follow_the_posterior(random_network, enumerate_joint, seed):
 @pytest.mark.parametrize("name", ["alarm", "hepar2", "andes", "pigs", "munin"])
 def test_reference_posteriors(data, name):
     case = json.loads((data / "networks/posteriors.json").read_text())["networks"][name]
-    answer = read_network(data / f"networks/{name}.bif.gz").ask(given=case["evidence"])
+    answer = load(data / f"networks/{name}.bif.gz").ask(given=case["evidence"])
     assert answer.evidence_probability == pytest.approx(case["p_evidence"], rel=1e-9)
     for variable, shares in case["posteriors"].items():
         assert answer.marginals[variable] == pytest.approx(shares, abs=1e-9)
@@ -199,3 +200,8 @@ def test_a_huge_joint_query_is_refused(dense):
 def test_a_used_network_pickles(garden):
     answer = garden.marginals()
     assert pickle.loads(pickle.dumps(garden)).marginals() == answer
+
+
+def test_states_that_tie_are_all_named():
+    die = Network().add("Die", ["low", "mid", "high"], [0.4, 0.2, 0.4])
+    assert "states of Die are low and high, at 40.0% each" in str(die.ask("Die"))

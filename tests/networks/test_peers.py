@@ -6,7 +6,8 @@ from pgmpy.factors.discrete import TabularCPD
 from pgmpy.models import DiscreteBayesianNetwork
 
 from likelier.graphs import Graph
-from likelier.networks import Network, read_network, write_network
+from likelier.networks import Network
+from likelier.persistence import load, save
 
 PGMPY = {
     ".bif": (readwrite.BIFReader, readwrite.BIFWriter),
@@ -35,7 +36,7 @@ def fitted():
 
 @pytest.mark.parametrize("ending", PGMPY)
 def test_both_read_awkward_labels(awkward, tmp_path, ending):
-    write_network(awkward, path := tmp_path / f"ours{ending}")
+    save(awkward, path := tmp_path / f"ours{ending}")
     tables, model = pgmpy_tables(PGMPY[ending][0](path).get_model()), gum.loadBN(str(path))
     names = {name: model.variable(at).name() for at, name in enumerate(awkward.variables)}
     for name, variable in awkward.variables.items():
@@ -48,13 +49,13 @@ def test_both_read_awkward_labels(awkward, tmp_path, ending):
 @pytest.mark.parametrize("ending", PGMPY)
 def test_a_fitted_network_comes_back_from_a_peer(fitted, tmp_path, ending, peer):
     ours, theirs = (tmp_path / f"{name}{ending}" for name in ("ours", "theirs"))
-    write_network(fitted, ours)
+    save(fitted, ours)
     if peer == "pgmpy":
         reader, writer = PGMPY[ending]
         writer(reader(ours).get_model()).write(theirs)
     else:
         gum.saveBN(gum.loadBN(str(ours)), str(theirs))
-    back = read_network(theirs)
+    back = load(theirs)
     names = sorted(back.variables), sorted(fitted.variables)
     assert list(back.query(names[0]).values()) == pytest.approx(
         list(fitted.query(names[1]).values()), abs=1e-6
@@ -65,7 +66,7 @@ def test_a_fitted_network_comes_back_from_a_peer(fitted, tmp_path, ending, peer)
 def test_pyagrums_own_kinds_of_variable_are_read(tmp_path, ending):
     model = gum.fastBN("range[3,5]->cut[-1,0.5,2,4]<-whole{-1|4}")
     gum.saveBN(model, str(path := tmp_path / f"theirs{ending}"), allowModificationWhenSaving=True)
-    shares = read_network(path).query("cut", given={"range": 4})
+    shares = load(path).query("cut", given={"range": 4})
     expected = gum.getPosterior(model, target="cut", evs={"range": "4"}).tolist()
     assert list(shares.values()) == pytest.approx(expected, abs=1e-5)
 
@@ -79,14 +80,14 @@ def test_labels_that_pgmpy_writes_unquoted_are_read(tmp_path):
         TabularCPD("sea state", 2, waves, ["wind speed"], [3], state_names=states),
     )
     readwrite.BIFWriter(model).write(path := tmp_path / "sea.bif")
-    found = read_network(path).query("sea state", given={"wind speed": "2 to 5 (m/s)"})
+    found = load(path).query("sea state", given={"wind speed": "2 to 5 (m/s)"})
     assert found == {"dead calm": 0.5, "é": 0.5}
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_inference_agrees_with_pyagrum(random_network, tmp_path, seed):
     net = random_network(seed, size=40, zeros=0)
-    write_network(net, path := tmp_path / "net.bifxml")
+    save(net, path := tmp_path / "net.bifxml")
     given = dict(list(net.sample(1).row(0, named=True).items())[-8:])
     model = gum.loadBN(str(path))
     peer = gum.LazyPropagation(model)

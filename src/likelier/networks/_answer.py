@@ -71,10 +71,7 @@ class Answer(Result):
         findings = []
         if len(self.marginals) == 1:
             [(name, shares)] = self.marginals.items()
-            state = max(shares, key=shares.__getitem__)
-            findings.append(
-                f"The likeliest state of {name} is {state}, at {percent(shares[state], 1)}."
-            )
+            findings.append(_likeliest(name, shares))
         if self.explanation_probability is not None:
             findings.append(
                 "Of all combinations of the other variables' states this is the likeliest, with "
@@ -110,6 +107,16 @@ class Answer(Result):
             for name, shares in self.marginals.items()
             if len(self.marginals) == 1 or not (name in self.given or name in self.do)
         ]
+
+
+def _likeliest(name: str, shares: Mapping[str, float]) -> str:
+    top = max(shares.values())
+    states = [state for state, share in shares.items() if math.isclose(share, top)]
+    if len(states) == 1:
+        return f"The likeliest state of {name} is {states[0]}, at {percent(top, 1)}."
+    return (
+        f"The likeliest states of {name} are {listed(states, most=5)}, at {percent(top, 1)} each."
+    )
 
 
 def _bars(names: Sequence[str], rows: list[list[Any]], errors: list[float] | None) -> Table:

@@ -1,0 +1,51 @@
+"""Other programs' network formats, each named by a file's ending."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from ._bif import read_bif, write_bif
+from ._net import read_net, write_net
+from ._network import Network
+from ._spelling import (
+    Rule,
+    is_bif_state,
+    is_identifier,
+    is_net_state,
+    is_xml_text,
+    respelled,
+    restored,
+)
+from ._variable import Variable
+from ._xmlbif import read_xmlbif, write_xmlbif
+
+
+@dataclass(frozen=True)
+class _Format:
+    read: Callable[[str], list[Variable]]
+    write: Callable[[Sequence[Variable], str], Iterator[str]]
+    is_name: Rule
+    is_state: Rule
+
+
+_XMLBIF = _Format(read_xmlbif, write_xmlbif, is_xml_text, is_xml_text)
+_FORMATS = {
+    ".bif": _Format(read_bif, write_bif, is_identifier, is_bif_state),
+    ".net": _Format(read_net, write_net, is_identifier, is_net_state),
+    ".xmlbif": _XMLBIF,
+    ".bifxml": _XMLBIF,
+    ".xml": _XMLBIF,
+}
+NETWORK_ENDINGS = tuple(_FORMATS)
+
+
+def parse_network(text: str, ending: str) -> Network:
+    """Read BIF, XMLBIF or Hugin NET. An error's message starts with its line."""
+    # Weka saves XMLBIF under the ending of BIF.
+    form = _XMLBIF if text[:100].lstrip().startswith("<") else _FORMATS[ending]
+    return restored(form.read(text), text)
+
+
+def network_lines(network: Network, ending: str) -> Iterator[str]:
+    """Write BIF, XMLBIF or Hugin NET, a line at a time."""
+    form = _FORMATS[ending]
+    return (f"{line}\n" for line in form.write(*respelled(network, form.is_name, form.is_state)))
