@@ -26,14 +26,14 @@ _FULL_SWEEPS = 3
 
 
 def autoclass(
-    columns: Sequence[Column], values: Floats, *, k: int | None, seed: int
+    columns: Sequence[Column], values: Floats, *, k: int | None, seed: int, effort: float = _EFFORT
 ) -> tuple[Mixture, dict[int, float]]:
     """Fit a mixture, and return it with the best score of each number of classes tried."""
     rng = np.random.default_rng(seed)
     sample = values
     if len(values) > SEARCH_ROWS:
         sample = np.asfortranarray(rng.choice(values, SEARCH_ROWS, replace=False))
-    best = _search(columns, sample, k, rng)
+    best = _search(columns, sample, k, effort, rng)
     winner = best[leader(best, k)]
     design = lay_out(sample, winner.structure)
     fit, _ = converge(design, winner.statistics, sweeps=100, tolerance=1e-6)
@@ -50,7 +50,11 @@ def autoclass(
 
 
 def _search(
-    columns: Sequence[Column], values: Floats, k: int | None, rng: np.random.Generator
+    columns: Sequence[Column],
+    values: Floats,
+    k: int | None,
+    effort: float,
+    rng: np.random.Generator,
 ) -> dict[int, Candidate]:
     """Pool several runs, which start in turn from many independent classes and one correlated.
 
@@ -66,7 +70,7 @@ def _search(
 
     def run(job: tuple[tuple[Structure, int], np.random.Generator]) -> dict[int, Candidate]:
         start, own = job
-        return Search(columns, values, points, k, most, _EFFORT, own).run(*start)
+        return Search(columns, values, points, k, most, effort, own).run(*start)
 
     runs = thread_map(run, zip(starts, rng.spawn(_RUNS), strict=True), title="Finding clusters")
     found = sorted((item for best in runs for item in best.items()), key=lambda item: item[1].score)

@@ -18,8 +18,7 @@ from ._model import Model, Variables
 from ._points import as_points, one_hot, principal_plane
 from ._result import Clustering
 from ._structure import independent
-
-METHODS = ("autoclass", "kmeans")
+from ._summary import METHOD_NAMES
 
 _LARGEST_K = 200
 _MAPPED_ROWS = 1500
@@ -77,7 +76,7 @@ def check_options(method: str, k: int | None, seed: int) -> str:
         )
     if not isinstance(seed, Integral) or seed < 0:
         raise LikelierError(f"The seed must be a whole number from 0 up, but is {seed!r}.")
-    return choose(str(method).replace("-", ""), METHODS, "clustering method")
+    return choose(str(method).replace("-", ""), METHOD_NAMES, "clustering method")
 
 
 def _variables(encoded: Encoded, *, informative_gaps: bool) -> tuple[Variables, Floats]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from likelier.core import Block, Chart, Figure, Result, Section, counted, listed, percent, plain
 from likelier.distributions import Floats
-from likelier.tables import TableLike
+from likelier.tables import TableLike, encode_like
 
 from . import _summary
 from ._mixture import checked_array
@@ -91,6 +91,10 @@ class Clustering(Result):
             {"cluster": shares.argmax(axis=1) + 1, "probability": shares.max(axis=1)}
         )
 
+    def prediction_notes(self, table: TableLike) -> tuple[str, ...]:
+        """Say what was guessed in reading new rows, and which of their labels count as gaps."""
+        return encode_like(table, self._model.variables.columns).notes
+
     def log_likelihood(self, table: TableLike) -> Floats:
         """Return the log predictive density of each new row; a low one marks an odd row."""
         return self._model.log_likelihood(self._model.variables.encode(table))
@@ -160,7 +164,8 @@ class Clustering(Result):
         for number, (size, words) in enumerate(described, 1):
             yield f"Cluster {number} ({counted(size, 'row')}, {percent(size / rows)}): {words}."
         if rest := self.sizes[_DESCRIBED_CLUSTERS:]:
-            yield f"The remaining {percent(sum(rest) / rows)} of the rows form {counted(len(rest), 'smaller cluster')}."
+            smaller = counted(len(rest), "smaller cluster")
+            yield f"The remaining {percent(sum(rest) / rows)} of the rows form {smaller}."
 
     def _blocks(self) -> Iterator[Block]:
         if self.k > 1:

@@ -7,6 +7,8 @@ from likelier.distributions import Floats
 
 from ._traits import Trait
 
+METHOD_NAMES = {"autoclass": "AutoClass", "kmeans": "k-means"}
+
 _CLOSE_SCORES = {"autoclass": 3.0, "kmeans": 0.02}
 _SCORE_CAPTIONS = {
     "autoclass": "The log marginal likelihood of the best fit found, less the chosen one's. "
@@ -18,7 +20,7 @@ _SURE = 0.9
 
 def verdict(method: str, k: int, rows: int, scores: Mapping[int, float], *, given: bool) -> str:
     """Say how many clusters there are, and how clear that is."""
-    name = {"autoclass": "AutoClass", "kmeans": "k-means"}[method]
+    name = METHOD_NAMES[method]
     if given:
         return f"{name} sorted {counted(rows, 'row')} into {counted(k, 'cluster')}."
     found = f"{name} finds {f'{k} clusters' if k > 1 else 'no clusters'} in {counted(rows, 'row')}."
@@ -37,7 +39,7 @@ def grounds(traits: Sequence[Trait], memberships: Floats | None) -> Iterator[str
     yield f"The clusters differ most in {listed(telling)}."
     if memberships is not None:
         sure = percent(float((memberships.max(axis=1) >= _SURE).mean()))
-        yield f"Of the rows, {sure} belong to one cluster with a probability of {_SURE:.0%} or more."
+        yield f"For {sure} of the rows, one cluster has a probability of {_SURE:.0%} or more."
 
 
 def clusters_table(sizes: Sequence[int], descriptions: Sequence[str]) -> Table:

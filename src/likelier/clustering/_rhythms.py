@@ -1,0 +1,121 @@
+"""Clusters of hourly counts by the shape of their week, whatever their volume."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from likelier.distributions import Floats
+from likelier.tables import Column
+
+from ._agreement import adjusted_rand
+from ._autoclass import autoclass
+from ._kmeans import kmeans
+from ._points import one_hot
+from ._weeks import WEEK, Weeks, shape_points
+
+Labels = NDArray[np.intp]
+
+_LEAST_EVENTS, _ENOUGH_EVENTS = 10, 50
+_LEAST_SPREAD = 0.05
+_EFFORT = 1e8
+
+
+@dataclass(frozen=True, eq=False)
+class Rhythms:
+    """What both methods make of some series.
+
+    Attributes:
+        labels: For each method, each series' cluster; the cluster of most events is 0.
+        leading: Whether each series had events enough to help form the clusters. The others
+            were only placed in the likeliest one.
+        rates: Series by the 168 hours from Monday: the mean count, or NaN if never seen.
+        totals: Each series' events.
+        distinct: Whether the shapes differ by more than chance.
+        separate: Whether they also lie apart in clumps, as one spread-out cloud would not.
+    """
+
+    labels: dict[str, Labels]
+    leading: NDArray[np.bool_]
+    rates: Floats
+    totals: Floats
+    distinct: bool
+    separate: bool
+
+    @property
+    def agreement(self) -> float:
+        """The adjusted Rand index between the two methods."""
+        return adjusted_rand(*self.labels.values())
+
+
+def cluster_weeks(
+    counts: Floats, *, first_slot: int = 0, k: int | None = None, seed: int = 0
+) -> Rhythms:
+    """Cluster series of hourly counts by k-means and by AutoClass.
+
+    Args:
+        counts: Series by consecutive hours, with NaN in the hours that are missing.
+        first_slot: The hour of the week of the first column; 0 is Monday from midnight.
+        k: The number of clusters; by default each method decides.
+        seed: The same seed gives the same answer.
+
+    Example:
+        >>> by_day = np.tile([0.0] * 8 + [5.0] * 10 + [0.0] * 6, 7)
+        >>> counts = np.array([9 * by_day, 5 - by_day, by_day, 10 - 2 * by_day])
+        >>> cluster_weeks(counts).labels["kmeans"].tolist()
+        [0, 1, 0, 1]
+    """
+    weeks = Weeks.fold(counts, first_slot)
+    totals, rates = weeks.counts.sum(axis=1), np.full((len(counts), WEEK), np.nan)
+    rates[:, weeks.slots] = weeks.counts / weeks.passes
+    # In order of their counts, so that the order in which the series came cannot matter.
+    rows = np.lexsort([*weeks.counts.T, totals])
+    rows = rows[_leading(weeks.evidence, k)[rows]]
+    leading = np.isin(np.arange(len(counts)), rows)
+    core, rng = weeks.take(rows), np.random.default_rng(seed)
+    with threadpool_limits(1):
+        points = shape_points(core, rng) if len(rows) > 1 else np.empty((0, 0))
+        if not points.size:
+            together = np.zeros(len(counts), np.intp)
+            labels = {"kmeans": together, "autoclass": together}
+            return Rhythms(labels, leading, rates, totals, distinct=False, separate=False)
+        found = kmeans(points, k=k, weights=core.say, seed=seed)
+        own = {"kmeans": found.labels, "autoclass": _by_autoclass(points, core, k, seed)}
+        labels = {name: _by_volume(_place(weeks, rows, own[name]), totals) for name in own}
+    return Rhythms(labels, leading, rates, totals, True, max(found.scores.values()) > 0)
+
+
+def _leading(evidence: Floats, k: int | None) -> NDArray[np.bool_]:
+    """Pick the series that show their shape: the busier half, and all with events enough."""
+    if not len(usable := evidence[evidence >= _LEAST_EVENTS]):
+        return np.zeros(len(evidence), bool)
+    return evidence >= min(float(np.median(usable)), _ENOUGH_EVENTS)
+
+
+def _by_autoclass(points: Floats, core: Weeks, k: int | None, seed: int) -> Labels:
+    # Were classes allowed to be tighter than a quiet series' noise, they would sort by volume.
+    spread = max(_LEAST_SPREAD, 1 / math.sqrt(np.quantile(core.evidence, 0.25)))
+    step = spread * math.sqrt(2)
+    columns = [Column(str(at), "number", precision=step) for at in range(points.shape[1])]
+    mixture, _ = autoclass(columns, points, k=k, seed=seed, effort=_EFFORT)
+    return np.unique(mixture.log_joint(points).argmax(axis=1), return_inverse=True)[1]
+
+
+def _place(weeks: Weeks, rows: Labels, known: Labels) -> Labels:
+    """Put every other series in its most probable cluster, under a multinomial likelihood."""
+    core = weeks.take(rows)
+    members = one_hot(known) * core.say[:, None]
+    shapes = members.T @ core.shapes() / members.sum(axis=0)[:, None]
+    # A little of every hour in each cluster keeps one stray event from ruling it out.
+    log_chances = np.log(weeks.chances(shapes + 0.02 / len(weeks.slots)))
+    worth = weeks.evidence / np.maximum(weeks.counts.sum(axis=1), 1e-9)
+    log_odds = worth[:, None] * (weeks.counts @ log_chances.T) + np.log(np.bincount(known))
+    labels: Labels = log_odds.argmax(axis=1)
+    labels[rows] = known
+    return labels
+
+
+def _by_volume(labels: Labels, totals: Floats) -> Labels:
+    return np.argsort(np.argsort(-np.bincount(labels, totals), kind="stable"))[labels]

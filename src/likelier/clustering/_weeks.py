@@ -1,0 +1,114 @@
+"""Hourly counts folded onto the week, and the shapes of those weeks as points."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likelier.distributions import Floats
+
+WEEK = 168
+
+# A series has half its full say at this many events, so that no busy one outweighs the rest.
+_HALF_SAY = 100
+_BLUR_HOURS = 1.0
+_MOST_AXES = 8
+_NOISE_DRAWS = 5
+_NOISE_MARGIN = 1.3
+
+
+@dataclass(frozen=True, eq=False)
+class Weeks:
+    """Each series' usual week.
+
+    Attributes:
+        slots: The hours of the week that were seen, where 0 is Monday from midnight.
+        passes: How often each of them was seen.
+        counts: Series by slots: the events over all passes.
+        evidence: How many independent events each series is worth; a burst counts as about one.
+    """
+
+    slots: NDArray[np.intp]
+    passes: Floats
+    counts: Floats
+    evidence: Floats
+
+    @classmethod
+    def fold(cls, counts: Floats, first_slot: int) -> Self:
+        """Fold series by hours, skipping the hours that hold a NaN."""
+        seen = np.flatnonzero(~np.isnan(counts).any(axis=0))
+        slots, known = (first_slot + seen) % WEEK, counts[:, seen]
+        # Short of two weeks, the days of one kind stand in for the passes of an hour.
+        cells = slots if len(seen) >= 2 * WEEK else slots % 24 + 24 * (slots >= 120)
+        passes, sums = _sums(known, slots)
+        return cls(np.unique(slots), passes, sums, sums.sum(axis=1) / _dispersion(known, cells))
+
+    @property
+    def say(self) -> Floats:
+        """Each series' weight, from 0 to 1."""
+        return self.evidence / (self.evidence + _HALF_SAY)
+
+    def take(self, rows: NDArray[np.intp]) -> "Weeks":
+        """Select some series."""
+        return Weeks(self.slots, self.passes, self.counts[rows], self.evidence[rows])
+
+    def shapes(self) -> Floats:
+        """Return each series' share of its week in each slot, blurred so that 7:00 is like 8:00."""
+        apart = (self.slots[:, None] - self.slots + WEEK / 2) % WEEK - WEEK / 2
+        blur = np.exp(-0.5 * (apart / _BLUR_HOURS) ** 2) / self.passes[:, None]
+        rates = self.counts @ (blur / (self.passes @ blur))
+        shares: Floats = rates / rates.sum(axis=1, keepdims=True)
+        return shares
+
+    def chances(self, shapes: Floats) -> Floats:
+        """Return the chance that an event falls in each slot, under each of some shapes."""
+        expected = shapes * self.passes
+        chances: Floats = expected / expected.sum(axis=-1, keepdims=True)
+        return chances
+
+
+def shape_points(weeks: Weeks, rng: np.random.Generator) -> Floats:
+    """Place the series on the axes along which their shapes differ by more than chance.
+
+    This is correspondence analysis, whose coordinates are linear in the counts: a quiet series
+    scatters around the busy ones of its shape, and is not pulled to a place of its own. The axes
+    are chosen by parallel analysis (Horn 1965), against series that all have the usual shape.
+    """
+    shapes, say = weeks.shapes(), weeks.say
+    usual = np.average(shapes, axis=0, weights=say)
+    # Without the even share, hours that are almost always empty would decide everything.
+    units = np.sqrt((usual + 1 / len(usual)) / 2)
+
+    def decompose(own: Floats) -> tuple[Floats, Floats]:
+        offsets = (own - np.average(own, axis=0, weights=say)) / units
+        _, spreads, axes = np.linalg.svd(offsets * np.sqrt(say)[:, None], full_matrices=False)
+        return offsets @ axes[:_MOST_AXES].T, spreads[:_MOST_AXES] ** 2
+
+    def by_chance() -> float:
+        events = np.ceil(weeks.evidence).astype(int)
+        counts = rng.multinomial(events, weeks.chances(usual)).astype(float)
+        return float(decompose(Weeks(weeks.slots, weeks.passes, counts, say).shapes())[1][0])
+
+    scores, variances = decompose(shapes)
+    limit = _NOISE_MARGIN * max(by_chance() for _ in range(_NOISE_DRAWS))
+    points = scores[:, variances > limit + 1e-12]
+    # Drawn into the unit ball, one freak cannot make all other series look alike.
+    bounded: Floats = points / np.sqrt(1 + (points**2).sum(axis=1, keepdims=True))
+    return bounded
+
+
+def _sums(counts: Floats, cells: NDArray[np.intp]) -> tuple[Floats, Floats]:
+    """Count the hours of each cell that occurs, and sum each series over them."""
+    _, starts, hours = np.unique(np.sort(cells), return_index=True, return_counts=True)
+    ordered = counts[:, np.argsort(cells, kind="stable")]
+    return hours.astype(float), np.add.reduceat(ordered, starts, axis=1)
+
+
+def _dispersion(counts: Floats, cells: NDArray[np.intp]) -> Floats:
+    """Measure how many times more than Poisson's each series varies within a cell, from 1 up."""
+    hours, sums = _sums(counts, cells)
+    found = np.einsum("ij,ij->i", counts, counts) - (sums**2 / hours).sum(axis=1)
+    expected = (sums * (1 - 1 / hours)).sum(axis=1)
+    ratio: Floats = np.maximum(found / np.maximum(expected, 1e-6), 1)
+    return ratio
