@@ -20,12 +20,14 @@ from scipy.spatial import KDTree
 
 import likelier as lk
 from likelier.evaluation._methods import find_method
+from likelier.evaluation._overlap import cross_validated_interval
 from likelier.evaluation._splits import TEST, TRAIN, Layout
 
 from . import _stand_ins
 from ._measure import table
 
 ROWS, TRIALS, ALPHA = 300, 2000, 0.05
+FRESH, CLASSIFIER_TRIALS = 5000, 300
 DEFAULT, HELD_OUT = "Repeated halves (default)", "Exact McNemar, one third held out"
 TESTS = {
     DEFAULT: (None, None),
@@ -170,31 +172,52 @@ def intervals():
     print(table(header, rows), end="\n\n")
 
 
-def true_error(name, X, y, rng, fresh=5000):
+def true_error(name, X, y, rng):
     """Test the model of all rows on many new ones."""
     make, columns = LEARNERS[name]
-    new_y = rng.integers(2, size=fresh)
+    new_y = rng.integers(2, size=FRESH)
     new_X = block(new_y, columns, 0.6, rng)
     if make is _stand_ins.neighbour:
         return np.mean(y[KDTree(X).query(new_X)[1]] != new_y)
-    roles = np.repeat([TRAIN, TEST], [len(y), fresh])[None, None]
-    return make(np.vstack([X, new_X]), np.concatenate([y, new_y]))(roles).sum() / fresh
+    roles = np.repeat([TRAIN, TEST], [len(y), FRESH])[None, None]
+    return make(np.vstack([X, new_X]), np.concatenate([y, new_y]))(roles).sum() / FRESH
+
+
+def stand_in_trial(name, rng):
+    """Give a 10-fold error's interval, and the true error of the model of all rows."""
+    make, columns = LEARNERS[name]
+    y = rng.integers(2, size=ROWS)
+    X, plan = block(y, columns, 0.6, rng), Layout(y).cross_validation(10, 1, rng)
+    wrong = make(X, y)(plan.roles)[0, plan.tested].astype(bool)
+    return cross_validated_interval(plan, wrong, 1 - ALPHA), true_error(name, X, y, rng)
+
+
+def classifier_trial(rng):
+    y = rng.integers(2, size=ROWS + FRESH)
+    X = block(y, 5, 0.6, rng)
+    found = lk.evaluation.assess_learner(lk.BayesClassifier(), X[:ROWS], y[:ROWS])
+    return found.error, 1 - found.model.score(X[ROWS:], y[ROWS:])
+
+
+def held(trials):
+    """Give how often the product's interval, and then a plain one, holds the true error, in %."""
+    inside = [
+        [x.low <= truth <= x.high for x in (found, lk.error_interval(found.errors, found.rows))]
+        for found, truth in trials
+    ]
+    return 100 * np.mean(inside, axis=0)
 
 
 def cross_validated_intervals():
-    rng, shares = np.random.default_rng(14), []
-    for name, (make, columns) in LEARNERS.items():
-        held = 0
-        for _ in range(TRIALS):
-            y = rng.integers(2, size=ROWS)
-            X = block(y, columns, 0.6, rng)
-            errors = make(X, y)(Layout(y).cross_validation(10, 1, rng).roles).sum()
-            interval = lk.error_interval(errors, ROWS)
-            held += interval.low <= true_error(name, X, y, rng) <= interval.high
-        shares.append(f"{100 * held / TRIALS:.1f}")
+    rng = np.random.default_rng(14)
+    shares = {name: held(stand_in_trial(name, rng) for _ in range(TRIALS)) for name in LEARNERS}
+    shares["`BayesClassifier`"] = held(classifier_trial(rng) for _ in range(CLASSIFIER_TRIALS))
+    kinds = ("Widened Wilson (`assess_learner`, `classify`)", "Wilson, as if rows were independent")
+    rows = [[kind, *(f"{x[at]:.1f}" for x in shares.values())] for at, kind in enumerate(kinds)]
     print("How often the 95% interval of a 10-fold cross-validated error holds the error of the")
-    print("model fitted to all rows, in %.\n")
-    print(table(list(LEARNERS), [shares]))
+    print("model fitted to all rows, in %. `BayesClassifier` is the real one, on the stump's")
+    print(f"columns, in {CLASSIFIER_TRIALS} trials.\n")
+    print(table(["Interval", *shares], rows))
 
 
 if __name__ == "__main__":

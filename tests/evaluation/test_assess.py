@@ -124,9 +124,16 @@ def test_copies_within_a_group_neither_leak_nor_narrow_the_interval():
     rows, classes = rng.random((60, 2))[groups], rng.integers(2, size=60)[groups]
     assert assess_learner(KNeighborsClassifier(1), rows, classes).error.errors == 0
     found = assess_learner(KNeighborsClassifier(1), rows, classes, groups=groups).error
-    alone = error_interval(found.errors // 10, 60)
+    alone = assess_learner(KNeighborsClassifier(1), rows[::10], classes[::10]).error
     assert found.estimate > 0.3
-    assert (found.low, found.high) == pytest.approx((alone.low, alone.high), abs=0.005)
+    assert found.effective_rows == pytest.approx(alone.effective_rows, rel=0.06)
+
+
+def test_ten_folds_count_nineteen_rows_as_nine():
+    found = assess_learner(DummyClassifier(), np.zeros((380, 1)), np.arange(380) < 38)
+    plain = error_interval(18, 180)
+    assert (found.error.low, found.error.high) == pytest.approx((plain.low, plain.high))
+    assert "counts the 380 rows as 180" in found.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,13 @@ def test_default_is_stronger_and_steadier_than_held_out_mcnemar():
     assert sim.disagreement(found[sim.DEFAULT]) < sim.disagreement(found[sim.HELD_OUT]) / 2
 
 
+def test_widened_interval_holds_the_true_error_far_more_often_than_the_plain_one():
+    rng = np.random.default_rng(102)
+    widened, plain = sim.held(sim.stand_in_trial("Stump", rng) for _ in range(400))
+    assert plain < 85
+    assert widened > 89
+
+
 def test_one_row_that_ruins_every_fit_on_it_is_no_evidence():
     plan = METHODS["halves"].plan(Layout(np.arange(300) % 2), np.random.default_rng(0))
     ruined = plan.roles[:, :, :1] == 1

@@ -10,7 +10,7 @@ from sklearn.utils.metaestimators import available_if
 
 from likelier.core import plain
 from likelier.distributions import family_from_state
-from likelier.tables import Bins, encode_like, labels
+from likelier.tables import Bins, Encoded, encode_like, labels
 
 from ._arrays import Floats, Indices, ascending, restored
 from ._counts import Counts
@@ -115,6 +115,14 @@ class NaiveBayes(Classifier):
     def _used(self) -> list[int]:
         dropped = set(self.selection_.dropped if hasattr(self, "selection_") else ())
         return [at for at, column in enumerate(self._columns) if column.name not in dropped]
+
+    def _encoded(self, X: Any) -> Encoded:
+        """Read only the columns that were kept, since new rows need not have the others."""
+        loaded, used = self._matched(X), self._used()
+        kept = encode_like(loaded, [self._columns[at] for at in used])
+        values = np.full((len(kept.values), len(self._columns)), np.nan, order="F")
+        values[:, used] = kept.values
+        return Encoded(self._columns, values, kept.notes)
 
     def _evidence(self, values: Floats) -> Floats:
         found = np.zeros((*values.shape, len(self.classes_)))

@@ -51,7 +51,9 @@ def classify(
     guard([table], [out, save])
     naive = select or m is not None
     if naive and model == "bayes":
-        raise LikelierError("--m and --select are for --model naive-bayes. Leave them out, or choose it.")
+        raise LikelierError(
+            "--m and --select are for --model naive-bayes. Leave them out, or choose it."
+        )
     found = learn(
         reading.load(table, needed=(target,)),
         target=target,

@@ -11,6 +11,7 @@ from cyclopts import Parameter
 import likelier as lk
 from likelier.core import LikelierError, Result
 
+REPORT = Path("report.html")
 Json = Annotated[bool, Parameter(help="Print one JSON object in place of text.")]
 Seed = Annotated[int, Parameter(help="The same seed gives the same answer.")]
 
@@ -18,6 +19,12 @@ Seed = Annotated[int, Parameter(help="The same seed gives the same answer.")]
 def is_report(path: Path) -> bool:
     """Tell whether an ``--out`` path asks for an HTML report."""
     return path.suffix.lower() in (".html", ".htm")
+
+
+def only_report(out: Path | None) -> None:
+    """Refuse any ``--out`` but a report, for a command that makes no table."""
+    if out is not None and not is_report(out):
+        raise LikelierError(f"Cannot write {out}: --out takes a report here. End it in .html.")
 
 
 def guard(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:

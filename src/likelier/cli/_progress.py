@@ -1,5 +1,6 @@
 """Showing progress on the error stream."""
 
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -41,5 +42,22 @@ def showing_progress() -> Iterator[None]:
             if not bars.tasks and not bars.disable:
                 bars.stop()
 
-    with listening(listener):
-        yield
+    logger, handler = logging.getLogger("likelier"), _Remarks(console)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        with listening(listener):
+            yield
+    finally:
+        logger.removeHandler(handler)
+
+
+class _Remarks(logging.Handler):
+    """Prints the library's remarks above the bars."""
+
+    def __init__(self, console: Console) -> None:
+        super().__init__()
+        self._console = console
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._console.out(record.getMessage(), highlight=False)

@@ -15,6 +15,7 @@ MOST_CLUSTERS = 12
 
 _JUDGED_POINTS = 1500
 _STARTS = 8
+_TOLL = 0.005  # per cluster: of two like scores, the fewer clusters win
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,9 +78,8 @@ def nearest(points: Floats, centres: Floats) -> NDArray[np.intp]:
     """Return each point's nearest centre."""
     middle = centres.mean(axis=0)
     spokes = centres - middle
-    labels: NDArray[np.intp] = ((spokes**2).sum(axis=1) - 2 * (points - middle) @ spokes.T).argmin(
-        1
-    )
+    excess = (spokes**2).sum(axis=1) - 2 * (points - middle) @ spokes.T
+    labels: NDArray[np.intp] = excess.argmin(axis=1)
     return labels
 
 
@@ -94,7 +94,7 @@ def _trials(
     shape = (min(max(300 // len(points), 1), 4), len(points), len(spreads))
     clouds = [(points, _STARTS), *((null, 2) for null in rng.normal(size=shape) * spreads)]
     distances = [_distances(cloud) for cloud, _ in clouds]
-    by_chance = 0.02 + 0.5 / math.sqrt(weights.sum() ** 2 / (weights @ weights))
+    by_chance = 0.015 + 0.5 / math.sqrt(weights.sum() ** 2 / (weights @ weights))
     distinct = len(np.unique(points, axis=0))
     trials = {}
     for size in sizes:
@@ -106,7 +106,7 @@ def _trials(
             silhouette(apart, nearest(cloud, centres), weights)
             for apart, (cloud, _), centres in zip(distances, clouds, fits, strict=True)
         )
-        trials[size] = (own - float(np.mean(nulls)) - by_chance, fits[0])
+        trials[size] = (own - float(np.mean(nulls)) - by_chance - _TOLL * k, fits[0])
     return trials
 
 

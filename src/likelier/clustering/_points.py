@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from likelier.distributions import Categorical, Family, Floats, Normal
 
 _MOST_STATES = 50
+_FARTHEST = 6.0  # in z-scores; beyond it, a few wild values would be the only clusters
 
 
 def as_points(families: Sequence[Family], totals: Sequence[Floats], values: Floats) -> Floats:
@@ -28,10 +29,8 @@ def as_points(families: Sequence[Family], totals: Sequence[Floats], values: Floa
 
 def _axes(family: Family, total: Floats, values: Floats) -> Floats:
     if isinstance(family, Categorical) and not family.levels:
-        codes, states = (
-            family.codes(values)[:, None],
-            np.argsort(-total, kind="stable")[:_MOST_STATES],
-        )
+        codes = family.codes(values)[:, None]
+        states = np.argsort(-total, kind="stable")[:_MOST_STATES]
         offsets = (codes == states) - family.probabilities(total)[states]
         return np.where(codes < 0, 0.0, offsets * math.sqrt(2))
     if isinstance(family, Normal):
@@ -43,7 +42,7 @@ def _axes(family: Family, total: Floats, values: Floats) -> Floats:
     else:
         mean = total[1] / total[0]
         scores = (values - mean) / math.sqrt(mean)
-    return np.where(np.isfinite(scores), scores, 0.0)[:, None]
+    return np.where(np.isfinite(scores), scores.clip(-_FARTHEST, _FARTHEST), 0.0)[:, None]
 
 
 def spread_seeds(points: Floats, k: int, rng: np.random.Generator) -> Floats:

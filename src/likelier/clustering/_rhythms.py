@@ -18,7 +18,10 @@ from ._weeks import WEEK, Weeks, shape_points
 
 Labels = NDArray[np.intp]
 
-_LEAST_EVENTS, _ENOUGH_EVENTS = 10, 50
+_LEAST_EVENTS, _ENOUGH_EVENTS = 8, 50
+_FEW_SERIES = 12
+_MOST_SHADES = 5
+_SMOOTHING_EVENTS = 300
 _LEAST_SPREAD = 0.05
 _EFFORT = 1e8
 
@@ -76,22 +79,48 @@ def cluster_weeks(
     leading = np.isin(np.arange(len(counts)), rows)
     core, rng = weeks.take(rows), np.random.default_rng(seed)
     with threadpool_limits(1):
-        points = shape_points(core, rng) if len(rows) > 1 else np.empty((0, 0))
-        if not points.size:
-            together = np.zeros(len(counts), np.intp)
-            labels = {"kmeans": together, "autoclass": together}
+        points, axes = shape_points(core, rng) if len(rows) > 1 else (np.empty((0, 0)), 0)
+        distinct = axes > 0 and _spread(points[:, :axes], core.say) >= _LEAST_SPREAD
+        if not len(points) or not (distinct or k):
+            labels = dict.fromkeys(("kmeans", "autoclass"), np.zeros(len(counts), np.intp))
             return Rhythms(labels, leading, rates, totals, distinct=False, separate=False)
-        found = kmeans(points, k=k, weights=core.say, seed=seed)
-        own = {"kmeans": found.labels, "autoclass": _by_autoclass(points, core, k, seed)}
+        first, separate = _by_kmeans(points, core.say, k, seed)
+        own = {"kmeans": first, "autoclass": _by_autoclass(points, core, k, seed)}
         labels = {name: _by_volume(_place(weeks, rows, own[name]), totals) for name in own}
-    return Rhythms(labels, leading, rates, totals, True, max(found.scores.values()) > 0)
+    return Rhythms(labels, leading, rates, totals, distinct, distinct and separate)
 
 
 def _leading(evidence: Floats, k: int | None) -> NDArray[np.bool_]:
-    """Pick the series that show their shape: the busier half, and all with events enough."""
-    if not len(usable := evidence[evidence >= _LEAST_EVENTS]):
-        return np.zeros(len(evidence), bool)
-    return evidence >= min(float(np.median(usable)), _ENOUGH_EVENTS)
+    """Pick the series that show their shape: those with events enough, or else the busier half."""
+    usable = evidence[evidence >= _LEAST_EVENTS]
+    least = min(float(np.median(usable)), _ENOUGH_EVENTS) if len(usable) else _LEAST_EVENTS
+    # A few series are all needed, however quiet, as are enough for the clusters asked for.
+    least = min(least, max(np.sort(evidence)[-_FEW_SERIES:][0], _LEAST_EVENTS))
+    if k:
+        least = min(least, np.sort(evidence)[-k:][0])
+    return (evidence >= least) & (evidence > 0)
+
+
+def _by_kmeans(points: Floats, weights: Floats, k: int | None, seed: int) -> tuple[Labels, bool]:
+    """Find the clumps, and tell whether there are any.
+
+    Shapes that shade into one another are still worth dividing: they get the fewest clusters
+    that account for half of their variance.
+    """
+    found = kmeans(points, k=k, weights=weights, seed=seed)
+    if (separate := max(found.scores.values()) > 0) or k:
+        return found.labels, separate
+    for size in range(2, _MOST_SHADES + 1):
+        found = kmeans(points, k=size, weights=weights, seed=seed)
+        within = _spread(points - found.centres[found.labels], weights)
+        if within**2 <= _spread(points, weights) ** 2 / 2:
+            break
+    return found.labels, False
+
+
+def _spread(points: Floats, weights: Floats) -> float:
+    offsets = points - np.average(points, axis=0, weights=weights)
+    return math.sqrt(np.average((offsets**2).sum(axis=1), weights=weights))
 
 
 def _by_autoclass(points: Floats, core: Weeks, k: int | None, seed: int) -> Labels:
@@ -106,10 +135,12 @@ def _by_autoclass(points: Floats, core: Weeks, k: int | None, seed: int) -> Labe
 def _place(weeks: Weeks, rows: Labels, known: Labels) -> Labels:
     """Put every other series in its most probable cluster, under a multinomial likelihood."""
     core = weeks.take(rows)
-    members = one_hot(known) * core.say[:, None]
-    shapes = members.T @ core.shapes() / members.sum(axis=0)[:, None]
+    members = one_hot(known).T * core.say * _SMOOTHING_EVENTS / 3
+    seen = members @ (core.counts / core.counts.sum(axis=1, keepdims=True))
     # A little of every hour in each cluster keeps one stray event from ruling it out.
-    log_chances = np.log(weeks.chances(shapes + 0.02 / len(weeks.slots)))
+    smooth = weeks.chances(members @ core.shapes() / members.sum(axis=1)[:, None] + 1e-4)
+    pooled = seen + _SMOOTHING_EVENTS * smooth
+    log_chances = np.log(pooled / pooled.sum(axis=1, keepdims=True))
     worth = weeks.evidence / np.maximum(weeks.counts.sum(axis=1), 1e-9)
     log_odds = worth[:, None] * (weeks.counts @ log_chances.T) + np.log(np.bincount(known))
     labels: Labels = log_odds.argmax(axis=1)

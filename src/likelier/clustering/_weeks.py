@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from likelier.distributions import Floats
 
 WEEK = 168
+_SATURDAY = 120
 
 # A series has half its full say at this many events, so that no busy one outweighs the rest.
 _HALF_SAY = 100
-_BLUR_HOURS = 1.0
+_BLUR_HOURS = 0.8
 _MOST_AXES = 8
 _NOISE_DRAWS = 5
 _NOISE_MARGIN = 1.3
@@ -40,9 +41,11 @@ class Weeks:
         seen = np.flatnonzero(~np.isnan(counts).any(axis=0))
         slots, known = (first_slot + seen) % WEEK, counts[:, seen]
         # Short of two weeks, the days of one kind stand in for the passes of an hour.
-        cells = slots if len(seen) >= 2 * WEEK else slots % 24 + 24 * (slots >= 120)
+        cells = slots if len(seen) >= 2 * WEEK else slots % 24 + 24 * (slots >= _SATURDAY)
         passes, sums = _sums(known, slots)
-        return cls(np.unique(slots), passes, sums, sums.sum(axis=1) / _dispersion(known, cells))
+        bursts = sums.sum(axis=1) / _dispersion(known, cells)
+        evidence = np.maximum(bursts, np.minimum(known, 1).sum(axis=1))
+        return cls(np.unique(slots), passes, sums, evidence)
 
     @property
     def say(self) -> Floats:
@@ -54,9 +57,13 @@ class Weeks:
         return Weeks(self.slots, self.passes, self.counts[rows], self.evidence[rows])
 
     def shapes(self) -> Floats:
-        """Return each series' share of its week in each slot, blurred so that 7:00 is like 8:00."""
-        apart = (self.slots[:, None] - self.slots + WEEK / 2) % WEEK - WEEK / 2
-        blur = np.exp(-0.5 * (apart / _BLUR_HOURS) ** 2) / self.passes[:, None]
+        """Return each series' share of its week in each slot.
+
+        They are blurred, so that 7:00 is like 8:00 and a Monday is partly like other weekdays.
+        """
+        apart, weekend = self.slots[:, None] - self.slots, self.slots >= _SATURDAY
+        alike = (weekend[:, None] == weekend) / np.where(weekend, 2, 5)
+        blur = _bell(apart, WEEK) + alike * _bell(apart, 24)
         rates = self.counts @ (blur / (self.passes @ blur))
         shares: Floats = rates / rates.sum(axis=1, keepdims=True)
         return shares
@@ -68,12 +75,12 @@ class Weeks:
         return chances
 
 
-def shape_points(weeks: Weeks, rng: np.random.Generator) -> Floats:
-    """Place the series on the axes along which their shapes differ by more than chance.
+def shape_points(weeks: Weeks, rng: np.random.Generator) -> tuple[Floats, int]:
+    """Place the series by their shapes, and count the axes on which they differ beyond chance.
 
     This is correspondence analysis, whose coordinates are linear in the counts: a quiet series
     scatters around the busy ones of its shape, and is not pulled to a place of its own. The axes
-    are chosen by parallel analysis (Horn 1965), against series that all have the usual shape.
+    are counted by parallel analysis (Horn 1965), against series that all have the usual shape.
     """
     shapes, say = weeks.shapes(), weeks.say
     usual = np.average(shapes, axis=0, weights=say)
@@ -92,10 +99,16 @@ def shape_points(weeks: Weeks, rng: np.random.Generator) -> Floats:
 
     scores, variances = decompose(shapes)
     limit = _NOISE_MARGIN * max(by_chance() for _ in range(_NOISE_DRAWS))
-    points = scores[:, variances > limit + 1e-12]
+    real = int((variances > limit + 1e-12).sum())
+    # One axis too many costs a little noise; one too few can lay two clusters on each other.
+    points = scores[:, : real + 1]
     # Drawn into the unit ball, one freak cannot make all other series look alike.
-    bounded: Floats = points / np.sqrt(1 + (points**2).sum(axis=1, keepdims=True))
-    return bounded
+    return (points / np.sqrt(1 + (points**2).sum(axis=1, keepdims=True))).round(9), real
+
+
+def _bell(apart: NDArray[np.intp], period: int) -> Floats:
+    bell: Floats = np.exp(-0.5 * (((apart + period / 2) % period - period / 2) / _BLUR_HOURS) ** 2)
+    return bell
 
 
 def _sums(counts: Floats, cells: NDArray[np.intp]) -> tuple[Floats, Floats]:

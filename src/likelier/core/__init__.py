@@ -10,6 +10,7 @@ from ._files import replacing, write_text
 from ._progress import Listener, listening, step
 from ._result import Result, plain
 from ._summary import Block, Figure, Section, Table, Widget, format_cell
+from ._text import as_text
 from ._words import counted, listed, percent
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Section",
     "Table",
     "Widget",
+    "as_text",
     "check_fraction",
     "choose",
     "counted",

@@ -1,9 +1,12 @@
 """Compiled kernels, and the threads that run them."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from typing import TypeVar, cast
 
 from ._progress import step
@@ -23,7 +26,30 @@ def kernel(function: Function) -> Function:
     """
     import numba
 
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    _log_compiling()
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder can be written, so each run compiles anew
+        compiled.enable_caching()
+    return cast(Function, compiled)
+
+
+@cache
+def _log_compiling() -> None:
+    """Have the first kernel that is not found on disk say so on the ``likelier`` logger."""
+    from numba.core import event
+
+    @cache
+    def say() -> None:
+        logging.getLogger("likelier").info("Compiling for this machine; later runs are faster.")
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            say()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Announcer())
 
 
 def thread_count() -> int:

@@ -12,11 +12,9 @@ from likelier.core import LikelierError, check_fraction, counted, listed
 from likelier.tables import TableLike
 
 from ._assessment import Assessment
-from ._bounds import rate_bounds
 from ._calibration import LEAST_PROBABILITY, calibration, log_loss
 from ._inputs import (
     ColumnLike,
-    Flags,
     Floats,
     Indices,
     Truth,
@@ -26,15 +24,12 @@ from ._inputs import (
     read_truth,
     row_count,
 )
-from ._intervals import ErrorInterval, error_interval
+from ._intervals import error_interval
+from ._overlap import cross_validated_interval
 from ._splits import TRAIN, Split
 from ._task import Learner, Task, learner_name, read_task
 
 _MOST_CLASSES = 2000
-_SHARED_ROWS = (
-    "The folds share training rows, so the interval is too narrow for a learner that changes "
-    "much from sample to sample, such as a single tree."
-)
 
 
 def assess(
@@ -85,6 +80,8 @@ def assess_learner(
 ) -> Assessment:
     """Assess a learner by cross-validation, and fit it to all rows.
 
+    The folds share training rows, so the interval is wider than that of independent test rows.
+
     Args:
         learner: Anything with ``fit`` and ``predict``. It is copied, never changed.
         X: A path, or any table or array that the learner takes.
@@ -113,14 +110,13 @@ def assess_learner(
     *held_out, (recalled, _, model) = task.examples.fit_each(
         {name: learner}, splits, partial(_answers, task), rng, part="fit"
     )[name]
-    tested = np.concatenate([split.test for split in plan.splits])
     predicted = np.concatenate([codes for codes, _, _ in held_out])
     chances = [table for _, table, _ in held_out if table is not None]
-    actual = truth.codes[tested]
+    actual = truth.codes[plan.tested]
     found = _assessment(
         truth.classes, actual, predicted, np.vstack(chances) if chances else None, level
     )
-    error = _widened(found.error, predicted != actual, plan.units[tested])
+    error = cross_validated_interval(plan, predicted != actual, level)
     return replace(
         found,
         error=error,
@@ -128,7 +124,7 @@ def assess_learner(
         folds=len(plan.splits),
         split=plan.kind,
         _model=model,
-        notes=(*notes, *_rare_classes(truth, folds), *found.notes, *error.notes, _SHARED_ROWS),
+        notes=(*notes, *_rare_classes(truth, folds), *found.notes, *error.notes),
     )
 
 
@@ -195,26 +191,6 @@ def _aligned(truth: Truth, probabilities: ArrayLike, classes: ColumnLike) -> Flo
     aligned = np.zeros((len(given), len(truth.classes)))
     aligned[:, codes[codes >= 0]] = given[:, codes >= 0].clip(0, 1)
     return aligned
-
-
-def _widened(error: ErrorInterval, wrong: Flags, units: Indices) -> ErrorInterval:
-    """Allow for rows of one unit erring together, by the design effect (Korn and Graubard 1998)."""
-    sizes = np.bincount(units)
-    count = np.count_nonzero(sizes)
-    if count == len(units):
-        return error
-    rate, tail = error.estimate, (1 - error.level) / 2
-    residuals = np.bincount(units, wrong) - rate * sizes
-    variance = count / (count - 1) * np.sum(residuals**2) / error.rows**2
-    # Without both errors and right answers, nothing shows that a unit's rows are independent.
-    worth = count if rate in (0, 1) else rate * (1 - rate) / max(variance, 1e-300)
-    worth = min(worth * (special.ndtri(tail) / special.stdtrit(count - 1, tail)) ** 2, error.rows)
-    low, high = rate_bounds(rate * worth, worth, tail)
-    note = (
-        f"Rows that share a group or a time may err together, so the interval counts the "
-        f"{error.rows:,} rows as {worth:,.0f} independent ones."
-    )
-    return replace(error, low=low, high=high, notes=(note,) if worth < error.rows else ())
 
 
 def _rare_classes(truth: Truth, folds: int) -> list[str]:

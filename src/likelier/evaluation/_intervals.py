@@ -30,6 +30,8 @@ class ErrorInterval(Result):
         estimate: The sample error, ``errors / rows``.
         low: The lower bound; 0 if only the upper one was asked for.
         high: The upper bound; 1 if only the lower one was asked for.
+        effective_rows: How many independent rows the bounds rest on: ``rows``, or fewer for a
+            cross-validated error.
     """
 
     errors: int
@@ -40,6 +42,7 @@ class ErrorInterval(Result):
     level: float
     method: str
     side: str
+    effective_rows: float
 
     def sentence(self, subject: str = "The error") -> str:
         """State the result in words that can be quoted."""
@@ -52,10 +55,11 @@ class ErrorInterval(Result):
             "lower": f"at least {low}",
         }
         belief = "probability" if self.method == "bayes" else "confidence"
+        widened = "widened " if self.effective_rows < self.rows else ""
         return (
             f"{subject} is {estimate} ({self.errors:,} of {counted(self.rows, 'row')}). With "
             f"{confidence(self.level)} {belief}, the true error is {claims[self.side]} "
-            f"({METHODS[self.method]} interval)."
+            f"({widened}{METHODS[self.method]} interval)."
         )
 
     def plot(self) -> Chart:
@@ -105,7 +109,9 @@ def error_interval(
     low, high = rate_bounds(errors, rows, tail, how, JEFFREYS if prior is None else prior)
     low, high = (0.0 if sides == "upper" else low), (1.0 if sides == "lower" else high)
     notes = normal_doubts(errors, rows) if how == "normal" else ()
-    return ErrorInterval(errors, rows, errors / rows, low, high, level, how, sides, notes=notes)
+    return ErrorInterval(
+        errors, rows, errors / rows, low, high, level, how, sides, rows, notes=notes
+    )
 
 
 def normal_doubts(errors: int, rows: int) -> tuple[str, ...]:

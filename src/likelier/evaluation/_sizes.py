@@ -74,7 +74,7 @@ def rows_for_power(
 
     Example:
         >>> rows_for_power(0.10, 0.15), rows_for_power(0.10, 0.15, disagreement=0.07)
-        (728, 256)
+        (722, 228)
     """
     check_rate(error_a, "The first error")
     check_rate(error_b, "The second error")

@@ -54,6 +54,11 @@ class Plan:
         return [Split(roles) for folds in self.roles for roles in folds]
 
     @property
+    def tested(self) -> Indices:
+        """The rows that are tested, split by split."""
+        return np.nonzero(self.roles == TEST)[-1]
+
+    @property
     def test_sizes(self) -> Indices:
         """How many rows each split tests, as rounds by folds."""
         return np.asarray(np.count_nonzero(self.roles == TEST, axis=2))

@@ -63,7 +63,7 @@ class Grade:
         if self.wait is None:
             return 1 - blocked(counts, loads)
         spare = np.maximum(counts - loads, 0)
-        return 1 - delayed(counts, loads) * np.exp(-spare * self.wait / holding)
+        return 1 - delayed(counts, loads) * np.exp(-spare * self.wait / max(holding, 1e-9))
 
     def channels(self, erlangs: ArrayLike, holding: float) -> Integers:
         """Find the fewest channels that meet the grade at each load, by bisection."""

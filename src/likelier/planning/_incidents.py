@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import Figure, Result, Section, Table, counted, listed, plain
+from likelier.core import Chart, Figure, Result, Section, Table, counted, listed, plain
 from likelier.traffic import Grid
 
 from . import _plot
@@ -34,21 +34,22 @@ class Incidents(Result):
     Attributes:
         spells: Each one's ``kind`` (outage, surge or lull), ``start``, ``end``, ``calls`` and the
             ``usual`` calls for those hours.
+        start: The first hour of the log.
         ordinary: For each hour of the log, whether it is whole and lies in no spell.
     """
 
     spells: pl.DataFrame
+    start: datetime
     ordinary: NDArray[np.bool_]
-    _start: datetime
     _calls: Floats
 
     def to_dict(self) -> dict[str, Any]:
         """Return the spells as JSON-ready data."""
         return {"spells": plain(self.spells), "notes": list(self.notes)}
 
-    def plot(self) -> _plot.Chart:
+    def plot(self) -> Chart:
         """Chart the calls over the whole log, with the spells shaded."""
-        return _plot.history(self._start, self._calls, self.spells)
+        return _plot.history(self.start, self._calls, self.spells)
 
     def summary(self) -> Section:
         """List the spells, the outages first."""
@@ -67,10 +68,14 @@ class Incidents(Result):
         if self.spells.is_empty():
             return ["No outage or unusual hour was found."]
         kinds = self.spells["kind"].to_list()
-        found = listed(counted(kinds.count(k), k) for k in ("outage", "surge", "lull") if k in kinds)
+        found = listed(
+            counted(kinds.count(k), k) for k in ("outage", "surge", "lull") if k in kinds
+        )
         findings = [f"Found {found}, all left out of the clusters, the forecast and the sizing."]
         largest = self.spells.sort((pl.col("calls") - pl.col("usual")).abs(), descending=True)
-        for kind, start, end, calls, usual in largest.unique("kind", keep="first", maintain_order=True).rows():
+        for kind, start, end, calls, usual in largest.unique(
+            "kind", keep="first", maintain_order=True
+        ).rows():
             size = "largest " if kinds.count(kind) > 1 else ""
             findings.append(
                 f"The {size}{kind} began on {moment(start)} and lasted {(end - start) / HOUR:.0f} h, "
@@ -91,9 +96,11 @@ def find_incidents(grid: Grid) -> Incidents:
         rows.append((kind, at(spell.first), at(spell.stop), spell.calls, spell.usual))
     notes = ()
     if len(calls) < (FEWEST_OTHER_WEEKS + 1) * WEEK - 24:
-        notes = (f"Telling unusual hours from ordinary ones takes {FEWEST_OTHER_WEEKS + 1} weeks of history.",)
+        notes = (
+            f"Telling unusual hours from ordinary ones takes {FEWEST_OTHER_WEEKS + 1} weeks of history.",
+        )
     spells = pl.DataFrame(rows, _SPELLS, orient="row").sort("start")
-    return Incidents(spells, ordinary, grid.start, calls, notes=notes)
+    return Incidents(spells, grid.start, ordinary, calls, notes=notes)
 
 
 def _time_of(start: datetime, hour: int) -> datetime:

@@ -7,14 +7,14 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import Block, Result, Section, Table, counted, listed, percent, plain
+from likelier.core import Block, Figure, Result, Section, Table, counted, listed, percent, plain
 from likelier.tables import labels
 
 if TYPE_CHECKING:
     from likelier.classifiers import Explanation
 
-_MOST_ROWS = 10
-_MOST_CLASSES = 12
+_MOST_ROWS = 20
+_MOST_NAMED = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,36 +24,38 @@ class Predictions(Result):
     Attributes:
         target: What was predicted; "cluster" for a clustering.
         classes: The possible answers, under the name of the column that will hold them.
-        best: Each row's answer as a place among them, or -1 if it has none.
-        probabilities: Rows by classes; ``None`` from a model that gives none.
-        truth: The same places for the answers that the table already held, if it held any.
+        probabilities: Rows by classes; NaN in a row that the model finds impossible.
+        truth: The answers that the table already held, spelt as the classes' labels.
     """
 
     rows: pl.DataFrame
     target: str
     classes: pl.Series
-    best: NDArray[np.int64]
-    probabilities: NDArray[np.float64] | None
+    probabilities: NDArray[np.float64]
     explanation: "Explanation | None" = None
-    truth: NDArray[np.int64] | None = None
+    truth: pl.Series | None = None
+
+    @property
+    def predicted(self) -> pl.Series:
+        """Each row's most probable answer, or a gap if it has none."""
+        best = pl.Series(self.probabilities.argmax(axis=1))
+        return self.classes.gather(best.set(pl.Series(np.isnan(self._certainty)), None))
 
     @property
     def frame(self) -> pl.DataFrame:
-        """The rows, then the answer, ``p_CLASS`` and, if explained, ``evidence_COLUMN``."""
-        added = [self.classes.extend_constant(None, 1).gather(self.best)]
-        if self.probabilities is not None:
-            names = (f"p_{name}" for name in labels(self.classes))
-            added += map(pl.Series, names, self.probabilities.T)
-        if (why := self.explanation) is not None:
-            added += [pl.Series("against", why.against.tolist()), pl.Series("prior_evidence", why.prior)]
-            added += map(pl.Series, (f"evidence_{name}" for name in why.columns), why.weights.T)
-        frame = self.rows
+        """The rows, the answer, ``probability``, each ``p_CLASS``, and any weights of evidence."""
+        numbers = [("probability", self._certainty)]
+        numbers += zip((f"p_{x}" for x in labels(self.classes)), self.probabilities.T, strict=True)
+        added = [self.predicted, *(pl.Series(*each, nan_to_null=True) for each in numbers)]
+        if self.explanation is not None:
+            added += _evidence_columns(self.explanation)
+        columns = self.rows.to_dict()
         for column in added:
             name = column.name
-            while name in frame:
+            while name in columns:
                 name += "_new"
-            frame = frame.hstack([column.alias(name)])
-        return frame
+            columns[name] = column
+        return pl.DataFrame(columns)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the target, the classes, and each row as :attr:`frame` has it."""
@@ -64,30 +66,46 @@ class Predictions(Result):
 
     def summary(self) -> Section:
         """Count the answers, check them where the truth is known, and show the first rows."""
-        names = labels(self.classes).to_list()
-        counts = np.bincount(self.best[self.best >= 0], minlength=len(names))
-        common = [at for at in np.argsort(-counts, kind="stable") if counts[at]]
-        answers = listed((f"{counts[at]:,} as {names[at]}" for at in common), most=_MOST_CLASSES)
-        findings = [f"Predicted {self.target} for {counted(int(counts.sum()), 'row')}: {answers or 'none'}."]
-        if self.truth is not None and (known := self.truth >= 0).any():
-            error = percent(float(np.mean(self.truth[known] != self.best[known])), 1)
+        answers = labels(self.predicted).alias("answer")
+        counts = (
+            answers.drop_nulls().value_counts().sort("count", "answer", descending=[True, False])
+        )
+        shares = listed((f"{n:,} as {name}" for name, n in counts.rows()), most=_MOST_NAMED)
+        total = counted(answers.count(), "row")
+        findings = [f"Predicted {self.target} for {total}: {shares or 'none'}."]
+        if self.truth is not None and (wrong := (self.truth != answers).drop_nulls()).len():
             findings.append(
-                f"The table gives {self.target} for {counted(int(known.sum()), 'row')}, and the "
-                f"prediction differs in {error} of them. Rows that the model learned from flatter it."
+                f"The table gives {self.target} for {counted(len(wrong), 'row')}, and the "
+                f"prediction differs in {percent(wrong.sum() / len(wrong), 1)} of them. Any rows "
+                "that the model learned from flatter it."
             )
-        blocks: list[Block] = [self._first_rows(names)]
-        return Section(f"Predictions of {self.target}", findings, blocks, self.notes)
+        title = f"Predictions of {self.target}"
+        return Section(title, findings, self._first_rows(answers), self.notes)
 
-    def _first_rows(self, names: list[str]) -> Table:
-        shown = np.flatnonzero(self.best >= 0)[:_MOST_ROWS].tolist()
+    @property
+    def _certainty(self) -> NDArray[np.float64]:
+        return np.asarray(self.probabilities.max(axis=1))
+
+    def _first_rows(self, answers: pl.Series) -> list[Block]:
+        shown = answers.is_not_null().arg_true().head(_MOST_ROWS).to_list()
         cells: dict[str, list[Any]] = {
             "Row": [row + 1 for row in shown],
-            "Predicted": [names[self.best[row]] for row in shown],
+            "Predicted": answers[shown].to_list(),
+            "Probability": self._certainty[shown].tolist(),
         }
-        if self.probabilities is not None:
-            cells["Probability"] = [self.probabilities[row].max() for row in shown]
-        if (why := self.explanation) is not None:
+        figures = []
+        if (why := self.explanation) is not None and shown:
             cells["Against"] = [str(why.against[row]) for row in shown]
             cells["Main evidence (bits)"] = [why.reasons(row) for row in shown]
+            caption = "One bit doubles the odds of the prediction against the runner-up."
+            figures = [Figure(f"Row {shown[0] + 1}", lambda: why.plot(shown[0]), caption)]
+        title = "Each row" if len(answers) <= _MOST_ROWS else "The first rows (--out writes all)"
         rows = list(zip(*cells.values(), strict=True))
-        return Table("The first rows", list(cells), rows, {"Probability": ".1%"})
+        return [Table(title, list(cells), rows, {"Probability": ".1%"}), *figures]
+
+
+def _evidence_columns(why: "Explanation") -> list[pl.Series]:
+    names = ["prior_evidence", *(f"evidence_{name}" for name in why.columns)]
+    bits = zip(names, [why.prior, *why.weights.T], strict=True)
+    against = pl.Series("against", why.against.tolist()).set(pl.Series(np.isnan(why.prior)), None)
+    return [against, *(pl.Series(*each, nan_to_null=True) for each in bits)]

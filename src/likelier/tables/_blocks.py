@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 import polars as pl
@@ -15,6 +16,8 @@ from ._layout import Layout, is_footer
 from ._records import Records
 from ._source import Batch, ragged_rows, trimmed, without_gaps
 from ._text import Block
+
+_Places: TypeAlias = NDArray[np.intp]
 
 _MOST_FOOTERS = 10
 _TAIL_ROWS = 30
@@ -53,7 +56,10 @@ class BlockParser:
         fits = (records.widths >= self.layout.fewest) & (records.widths <= len(self.layout.names))
         ragged = self._ragged(records, np.flatnonzero(data & ~fits), lines)
         frame, kept = self._read(records.only(data & fits)), np.flatnonzero(data & fits)
-        if len(spare := self._not_data(frame, records, kept)):
+        headers = self._headers(frame, records, kept)
+        if len(headers):
+            notes += (f"Skipped {self.unit}s that repeat the header.",)
+        if len(spare := np.append(self._blanks(frame, records, kept), headers)):
             real = np.ones(len(kept), bool)
             real[spare] = False
             frame, kept = frame.filter(real), kept[real]
@@ -81,9 +87,7 @@ class BlockParser:
             frame = without_gaps(frame, gaps)
         return frame.select(unshielded(pl.all())) if b"'" in text else frame
 
-    def _ragged(
-        self, records: Records, misfits: NDArray[np.intp], lines: NDArray[np.intp]
-    ) -> pl.DataFrame:
+    def _ragged(self, records: Records, misfits: _Places, lines: _Places) -> pl.DataFrame:
         fewest, most = self.layout.fewest, len(self.layout.names)
         expected = f"{fewest} to {most}" if fewest < most else most
         rows = []
@@ -94,7 +98,7 @@ class BlockParser:
                 rows.append((int(lines[at]), problem, shorten(text, 500)))
         return ragged_rows(rows)
 
-    def _find_end(self, records: Records, data: NDArray[np.intp]) -> tuple[int, Sequence[int]]:
+    def _find_end(self, records: Records, data: _Places) -> tuple[int, Sequence[int]]:
         """Return the record after the last row of data, and the footers from there on."""
         filled = data[~records.blank(data)][-_TAIL_ROWS:].tolist()
         rows = [records.cells(at) for at in filled]
@@ -107,20 +111,19 @@ class BlockParser:
             count -= 1
         return (filled[count - 1] + 1 if filled else 0), filled[count:]
 
-    def _not_data(
-        self, frame: pl.DataFrame, records: Records, kept: NDArray[np.intp]
-    ) -> NDArray[np.intp]:
-        """Find the blank rows, and the headers that joining two files leaves."""
-        first, header, spare = frame.to_series(), self.layout.header, _NOWHERE
-        if len(self.layout.names) == 1:
-            # A blank line is the only way for a single column to have an empty cell.
-            return spare
-        if first.has_nulls():
-            empty = np.flatnonzero(first.is_null().to_numpy())
-            spare = empty[records.blank(kept[empty])]
-        if header:
-            name = header[self.wanted[first.name]]
-            alike = (first == name if name else first.is_null()).arg_true()
-            again = [at for at in alike if tuple(records.cells(kept[at])) == header]
-            spare = np.append(spare, np.array(again, np.intp))
-        return spare
+    def _blanks(self, frame: pl.DataFrame, records: Records, kept: _Places) -> _Places:
+        """Find the blank rows. A single column has no other way to show an empty cell."""
+        first = frame.to_series()
+        if len(self.layout.names) == 1 or not first.has_nulls():
+            return _NOWHERE
+        empty = np.flatnonzero(first.is_null().to_numpy())
+        return empty[records.blank(kept[empty])]
+
+    def _headers(self, frame: pl.DataFrame, records: Records, kept: _Places) -> _Places:
+        """Find the further headers that joining files leaves."""
+        first, header = frame.to_series(), self.layout.header
+        if len(header) < 2:
+            return _NOWHERE
+        name = header[self.wanted[first.name]]
+        alike = (first == name if name else first.is_null()).arg_true()
+        return np.array([at for at in alike if tuple(records.cells(kept[at])) == header], np.intp)

@@ -46,8 +46,11 @@ class File:
     member: str | None = None
     archive: "File | None" = None
 
-    def chunks(self, first: int = _FIRST_BLOCK_SIZE) -> Generator[tuple[bytes, float], None, None]:
-        """Yield the unpacked bytes, each part with the share of the file that has been read."""
+    def chunks(self, first: int | None = None) -> Generator[tuple[bytes, float], None, None]:
+        """Yield the unpacked bytes, each part with the share of the file that has been read.
+
+        The first part has ``first`` bytes, or by default enough to show a table's layout.
+        """
         with reading(self.name), ExitStack() as stack:
             raw = stack.enter_context(self.path.open("rb"))
             stream: IO[bytes] = raw
@@ -62,7 +65,7 @@ class File:
                 if magic.startswith(mark):
                     stream = stack.enter_context(unpack(stream))
             unpacked = 0
-            while chunk := stream.read(BLOCK_SIZE if unpacked else first):
+            while chunk := stream.read(BLOCK_SIZE if unpacked else first or _FIRST_BLOCK_SIZE):
                 unpacked += len(chunk)
                 check_unpacked(unpacked, raw.tell() - start, self.name)
                 yield chunk, min((raw.tell() - start) / max(size, 1), 1.0)

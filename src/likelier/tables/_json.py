@@ -20,7 +20,7 @@ from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
 from ._text import Block, Lines, Text, WholeText, normalised
 
 # A comment above is not JSON, but the message should say so, and not take the file for CSV.
-JSON_START = re.compile(r'(?:(?:#|//|```).*+\n)*+\s*+(?:\[\s*+[{\]]|\{\s*+["}])')
+JSON_START = re.compile(r'(?:(?:#|//|```).*+\n)*+\s*+(?:\[\s*+[]{[]|\{\s*+["}])')
 _TRIED_LINES = 20
 # Numbers stay as they are written, to be typed like any other text.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -72,7 +72,7 @@ def _as_lines(text: Text) -> Lines:
     try:
         rows = _rows_of(_DECODER.decode("".join(parts).lstrip("\ufeff")))
         lines = "".join(f"{json.dumps(row, ensure_ascii=False)}\n" for row in rows)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, TypeError, RecursionError) as error:
         raise LikelierError(f"{name} starts as JSON, but is not valid: {error}.") from error
     if not all(isinstance(row, dict) for row in rows):
         raise LikelierError(f"{name} should hold one JSON object for each row of the table.")
@@ -83,6 +83,8 @@ def _rows_of(document: list[Any] | dict[str, Any]) -> list[Any]:
     """Find the rows: a list, an object's one list of objects, or columns as pandas writes them."""
     if isinstance(document, list):
         return document
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return [dict(zip(document["columns"], row, strict=True)) for row in document["data"]]
     values = document.values()
     lists = [value for value in values if isinstance(value, list)]
     if len(tables := [rows for rows in lists if rows and isinstance(rows[0], dict)]) == 1:

@@ -16,6 +16,7 @@ _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|totale|totaal|totalt|sum|summe|somme|gesamt|итого|合计|合計)\b:?",
     re.I,
 )
+_PATTERN = re.compile(r"\*|\^.*\$", re.DOTALL)
 _MOST_TITLES = 60
 _SAMPLE_ROWS = 20
 
@@ -87,6 +88,8 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
 def unique_names(header: Iterable[str]) -> tuple[str, ...]:
     """Name unnamed columns by position, and number the names that repeat."""
     wanted = [name or f"column_{at}" for at, name in enumerate(header, 1)]
+    # Polars would take * and ^...$ for patterns that select other columns.
+    wanted = [f"{name}_" if _PATTERN.fullmatch(name) else name for name in wanted]
     taken, copies, names = set(wanted), Counter[str](), []
     for name in wanted:
         copies[name] += 1

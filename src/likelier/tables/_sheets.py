@@ -18,6 +18,7 @@ from ._text import WholeText, normalised
 if TYPE_CHECKING:
     from fastexcel import ExcelReader
 
+_DAY_ZERO = r"^(1899-12-3[01]|1904-01-01) "
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 
 
@@ -83,10 +84,16 @@ def _exact(text: pl.Series, number: pl.Series) -> pl.Series:
         .then(value.cast(pl.String))
         .when(cell.is_in(["true", "false"]) & value.is_not_null())
         .then(cell.str.to_uppercase())
-        # A time of day or a duration comes as a time on the calendar's day zero.
-        .otherwise(cell.str.replace(r"^(1899-12-3[01]|1904-01-01) ", ""))
+        .otherwise(_as_clock(cell) if text.str.contains(_DAY_ZERO).any() else cell)
         .alias(text.name)
     ).to_series()
+
+
+def _as_clock(cell: pl.Expr) -> pl.Expr:
+    """Rewrite times of day and durations, which come as times from the calendar's day zero on."""
+    days = cell.str.extract(r"^1900-01-(\d\d) ").cast(pl.Int32)
+    hours = 24 * days + cell.str.slice(11, 2).cast(pl.Int32, strict=False)
+    return pl.coalesce(hours.cast(pl.String) + cell.str.slice(13), cell.str.replace(_DAY_ZERO, ""))
 
 
 def _check_size(file: File) -> None:

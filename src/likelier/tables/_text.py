@@ -17,7 +17,7 @@ from ._limits import LONGEST_LINE
 # Tables hold few words, too few to tell apart the code pages of one script.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5"),
+    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
 )
 
 

@@ -1,0 +1,37 @@
+"""The ``explore`` command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import likelier as lk
+
+from ._output import REPORT, Json, Seed, guard, only_report, show
+from ._table_flags import DEFAULT_READING, TableFlags
+
+
+def explore(
+    table: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    target: str | None = None,
+    out: Path = REPORT,
+    seed: Seed = 0,
+    json: Json = False,
+    reading: TableFlags = DEFAULT_READING,
+) -> None:
+    """Find a table's dependencies and clusters, and predict a column.
+
+    Numbers, categories and gaps go in as they are. The findings go to the terminal, and the whole
+    story to one report.
+
+    Args:
+        table: The table's file, or - for standard input.
+        target: A column of classes to predict from the others.
+        out: The report's file.
+    """
+    only_report(out)
+    guard([table], [out])
+    loaded = reading.load(table, needed=() if target is None else (target,))
+    show(lk.explore(loaded, target=target, seed=seed), json=json, out=out)

@@ -1,0 +1,88 @@
+"""A score, set up for one sample."""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ._bits import packed
+from ._fit import LARGEST_SET, TOO_LARGE, UNIT, Floats, Numbers, Terms, fit_toggled
+from ._sample import Sample
+from ._tally import MOST_CELLS, Tally
+
+_IMAGINED_ROWS = 1.0
+_ROOM = 1 << 21
+TUNE = [1.0, 0.0]
+
+
+class Scorer(NamedTuple):
+    """What one thread needs to score families."""
+
+    tally: Tally
+    numbers: Numbers
+    terms: Terms
+
+    @classmethod
+    def of(cls, sample: Sample, score: str) -> "Scorer":
+        """Index a sample that has no gaps."""
+        columns, rows = sample.values.shape
+        counts = np.arange(rows + 1.0)
+        terms = Terms(
+            parameter=math.log(rows) / 2 * TUNE[0],
+            occupied=math.log(rows) / 2 * TUNE[1],
+            imagined_rows=_IMAGINED_ROWS if score == "bdeu" else 0.0,
+            most_cells=min(max(4 * rows, 1024), MOST_CELLS),
+            n_log_n=np.rint(UNIT * counts * np.log(counts.clip(1))).astype(np.int64),
+            keys=np.random.default_rng(0).integers(-(2**63), 2**63, 2 * columns + 1),
+            cache=np.zeros(1 << min(columns + 5, (400 * columns**2).bit_length(), 23), np.int64),
+        )
+        return cls(Tally.of(sample.codes(), sample.sizes), _numbers(sample), terms)
+
+    def fork(self) -> "Scorer":
+        """Give another thread room of its own, and the same cache."""
+        room = map(np.zeros_like, self.numbers[3:])
+        return Scorer(self.tally.fork(), Numbers(*self.numbers[:3], *room), self.terms)
+
+    def units(self, child: int, parents: Collection[int]) -> int:
+        """Score a family as the search does, but for the cost of its edges."""
+        whole, part = self._fit({child, *parents}), self._fit(parents)
+        return TOO_LARGE if whole == TOO_LARGE else whole - part
+
+    def family(self, child: int, parents: Collection[int]) -> float:
+        """Score a family in nats: -inf if it is too large for the rows."""
+        units = self.units(child, parents)
+        return -math.inf if units == TOO_LARGE else units / UNIT
+
+    def _fit(self, members: Collection[int]) -> int:
+        flags = np.zeros((2, len(self.tally.sizes)), np.bool_)
+        flags[0, list(members)] = True
+        flags[:, 0] ^= True
+        fits, (others, first) = np.empty(1, np.int64), packed(flags)
+        fit_toggled(*self, others, first, fits)
+        return int(fits[0])
+
+
+def standardised(values: Floats) -> Floats:
+    """Give each row of a matrix mean 0 and, unless it is constant, variance 1."""
+    centred = values - values.mean(axis=1, keepdims=True)
+    spread = centred.std(axis=1, keepdims=True)
+    return np.asarray(centred / np.where(spread > 0, spread, np.inf))
+
+
+def _numbers(sample: Sample) -> Numbers:
+    measured = sample.sizes == 0
+    values = np.ascontiguousarray(standardised(sample.values[measured]).T)
+    rows, width = values.shape
+    slots = 1 if measured.all() else min(max(_ROOM // max(width, 1) ** 2, 1), 4096)
+    slots = 1 << slots.bit_length() - 1
+    return Numbers(
+        values=values,
+        covariance=values.T @ values / rows,
+        places=np.cumsum(measured) - 1,
+        within=np.empty((slots, width, width)),
+        owners=np.zeros((slots, 2), np.int64),
+        sums=np.empty((min(rows, _ROOM // max(width, 1)), width)),
+        picked=np.empty(width, np.int64),
+        factor=np.empty((LARGEST_SET, LARGEST_SET)),
+    )

@@ -1,0 +1,105 @@
+"""Holding Erlang's formulas against a replay of the busiest hours' real calls."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from ._demand import AGENTS, Demand
+from ._erlang import Floats
+from ._needs import Need
+from ._replay import failures
+
+REPLAYS = {
+    "pool": pl.String,
+    "kind": pl.String,
+    "resource": pl.String,
+    "grade": pl.String,
+    "hours": pl.Int64,
+    "calls": pl.Int64,
+    "channels": pl.Int64,
+    "formula_served": pl.Float64,
+    "replay_served": pl.Float64,
+    "formula_channels": pl.Int64,
+    "replay_channels": pl.Int64,
+    "agrees": pl.Boolean,
+}
+_HOUR = 3600
+_TOLERANCE = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class _Hour:
+    """The calls that overlap an hour, in order of arrival; its start is time 0."""
+
+    arrivals: Floats
+    holding: Floats
+
+    @classmethod
+    def of(cls, legs: pl.DataFrame, demand: Demand) -> Self:
+        held = pl.col("duration")
+        if demand.resource == AGENTS:
+            held = pl.col("talk").replace(0, demand.holding)
+        legs = legs.select("offset", held=held).filter(pl.col("held") > 0).sort("offset", "held")
+        return cls(*(column.to_numpy(writable=True) for column in legs))
+
+    @property
+    def calls(self) -> int:
+        return int((self.arrivals >= 0).sum())
+
+    @property
+    def erlangs(self) -> float:
+        begins, ends = np.clip([self.arrivals, self.arrivals + self.holding], 0, _HOUR)
+        return float((ends - begins).sum() / _HOUR)
+
+
+def replay_busiest(needs: Iterable[Need], busiest: pl.DataFrame) -> pl.DataFrame:
+    """Replay each pool's busiest hours outside surges, for each grade."""
+    by_pool = busiest.partition_by("pool", as_dict=True)
+    rows = []
+    for need in needs:
+        demand, timeline = need.demand, need.demand.timeline
+        legs = by_pool.get((demand.pool,), busiest.clear())
+        index = (legs["hour"] - timeline.start).dt.total_hours()
+        ordinary = legs.filter(index.is_in(np.flatnonzero(timeline.ordinary).tolist()))
+        hours = [_Hour.of(part, demand) for part in ordinary.partition_by("hour")]
+        if demand.kind != "group" and any(hour.calls for hour in hours):
+            rows.append(need.labels | _compare(need, hours))
+    return pl.DataFrame(rows, REPLAYS)
+
+
+def _compare(need: Need, hours: list[_Hour]) -> dict[str, Any]:
+    grade = need.grade
+    calls, loads = [hour.calls for hour in hours], [hour.erlangs for hour in hours]
+    patience = -1.0 if grade.wait is None else grade.wait
+
+    def by_formula(channels: int) -> float:
+        return float(np.average(grade.served(channels, loads, need.demand.holding), weights=calls))
+
+    def by_replay(channels: int) -> float:
+        failed = sum(failures(h.arrivals, h.holding, channels, patience) for h in hours)
+        return 1 - failed / sum(calls)
+
+    channels = need.installed or max(int(need.channels(need.demand.busy.erlangs)), 1)
+    formula, replay = (_fewest(served, grade.share) for served in (by_formula, by_replay))
+    return {
+        "hours": len(hours),
+        "calls": sum(calls),
+        "channels": channels,
+        "formula_served": by_formula(channels),
+        "replay_served": by_replay(channels),
+        "formula_channels": formula,
+        "replay_channels": replay,
+        "agrees": abs(replay - formula) <= max(1, _TOLERANCE * formula),
+    }
+
+
+def _fewest(served: Callable[[int], float], share: float) -> int:
+    """Double the channels until they serve the share, then bisect."""
+    enough = 1
+    while served(enough) < share:
+        enough *= 2
+    return bisect_left(range(enough), share, lo=enough // 2 + 1, key=served)

@@ -1,0 +1,187 @@
+"""The load offered to each pool of channels, lines or agents, and its busiest interval."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from likelier.traffic import Load
+
+from ._erlang import Floats, Integers
+from ._incidents import Incidents
+from ._unusual import DAY, WEEK
+
+SLOT = timedelta(minutes=5)
+SLOTS_AN_HOUR = 12
+AGENTS = "agents"
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """The hours of a log, up to the end of its last call, in slots of five minutes.
+
+    Attributes:
+        start: The first hour.
+        ordinary: For each hour in which calls began, whether it is whole and in no incident.
+        surging: For each slot, whether it lies in a surge.
+        width: The slots in an interval.
+    """
+
+    start: datetime
+    ordinary: NDArray[np.bool_]
+    surging: NDArray[np.bool_]
+    width: int
+
+    @classmethod
+    def of(cls, load: Load, incidents: Incidents, minutes: int) -> Self:
+        """Lay out the hours of a log."""
+        last: Any = load.slots["slot"].max()
+        hours = max(len(incidents.ordinary), (last - incidents.start) // SLOT // SLOTS_AN_HOUR + 1)
+        surging = np.zeros(hours * SLOTS_AN_HOUR, bool)
+        for _, begin, end, *_ in incidents.spells.filter(kind="surge").rows():
+            surging[(begin - incidents.start) // SLOT : (end - incidents.start) // SLOT] = True
+        return cls(incidents.start, incidents.ordinary, surging, minutes // 5)
+
+    def times(self, first_hour: int, count: int) -> NDArray[np.datetime64]:
+        """Give the starts of ``count`` intervals."""
+        slots = first_hour * SLOTS_AN_HOUR + self.width * np.arange(count)
+        return np.datetime64(self.start, "us") + slots * np.timedelta64(SLOT)
+
+    def usual_week(self, hourly: Floats) -> Floats:
+        """Average the ordinary hours by hour of the week, counted from the start."""
+        hours = np.flatnonzero(self.ordinary if self.ordinary.any() else np.isfinite(hourly))
+        sums, counts = (np.bincount(hours % WEEK, part, WEEK) for part in (hourly[hours], None))
+        return sums / np.maximum(counts, 1)
+
+
+class Peak(NamedTuple):
+    """An interval's load in Erlangs, and its start."""
+
+    erlangs: float
+    start: datetime
+
+
+@dataclass(frozen=True, eq=False)
+class Demand:
+    """What calls asked of one resource in one pool.
+
+    Attributes:
+        pool: A site, a group, or ``(all)``.
+        kind: ``site``, ``group`` or ``total``.
+        resource: ``channels``, ``lines`` or ``agents``.
+        calls: How many calls came.
+        unserved: How many of them got no service.
+        holding: The mean seconds for which a call holds the resource.
+    """
+
+    pool: str
+    kind: str
+    resource: str
+    calls: int
+    unserved: int
+    holding: float
+    timeline: Timeline
+    _slots: Integers
+    _seconds: Floats
+
+    @property
+    def seconds(self) -> float:
+        """All the time for which the resource was wanted."""
+        return float(self._seconds.sum())
+
+    @cached_property
+    def busy(self) -> Peak:
+        """The busiest sliding interval outside any surge."""
+        return self._highest(self._sliding(surges=False))
+
+    @property
+    def record(self) -> Peak:
+        """The busiest sliding interval of all."""
+        return self._highest(self._sliding(surges=True))
+
+    def by_interval(self) -> Floats:
+        """Give the Erlangs in each interval of the clock."""
+        return self._averaged(self.timeline.width)
+
+    def hourly(self) -> Floats:
+        """Give the Erlangs in each ordinary hour, and NaN in the others."""
+        ordinary = self.timeline.ordinary
+        return np.where(ordinary, self._averaged(SLOTS_AN_HOUR)[: len(ordinary)], np.nan)
+
+    @cached_property
+    def envelope(self) -> Floats:
+        """The highest sliding load that was centred in each hour of the week."""
+        centred = np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
+        weeks: Floats = _folded(centred, WEEK * SLOTS_AN_HOUR).max(axis=0)
+        return np.max(weeks.reshape(WEEK, SLOTS_AN_HOUR), axis=1)
+
+    def sliding_excess(self) -> float:
+        """Tell how many times a day's busiest sliding interval exceeds its busiest clock hour."""
+        sliding = _folded(self._sliding(surges=False), DAY * SLOTS_AN_HOUR).max(axis=1)
+        clock = _folded(self.hourly(), DAY).max(axis=1)[: len(sliding)]
+        whole = clock > 0
+        return float(sliding[: len(clock)][whole].sum() / clock[whole].sum()) if whole.any() else 1
+
+    def within_the_hour(self) -> Floats:
+        """Give each interval's usual load as a multiple of its hour's, for the hours of a day."""
+        parts = SLOTS_AN_HOUR // self.timeline.width
+        day = _folded(self.by_interval(), DAY * parts).sum(axis=0).reshape(DAY, parts)
+        hours = day.mean(axis=1, keepdims=True)
+        multiples: Floats = np.divide(day, hours, out=np.ones_like(day), where=hours > 0)
+        return multiples
+
+    def _averaged(self, width: int) -> Floats:
+        seconds = np.bincount(self._slots, self._seconds, len(self.timeline.surging))
+        return np.mean(seconds.reshape(-1, width), axis=1) / SLOT.total_seconds()
+
+    def _sliding(self, *, surges: bool) -> Floats:
+        """Average over the interval that begins in each slot."""
+        window = np.ones(self.timeline.width)
+        loads = np.convolve(self._averaged(1), window / len(window), "valid")
+        if not surges:
+            loads[np.convolve(self.timeline.surging, window, "valid") > 0] = 0
+        return loads
+
+    def _highest(self, loads: Floats) -> Peak:
+        # Rounded, so that the earliest of equal intervals wins whatever the order of summing.
+        first = int(loads.round(9).argmax())
+        return Peak(float(loads[first]), self.timeline.start + first * SLOT)
+
+
+def measure_demand(load: Load, timeline: Timeline, resource: str) -> Iterator[Demand]:
+    """Give each pool's demand for a resource.
+
+    Agents are held only while they talk, and a call that none answered would have needed one for
+    the mean time. Anything else is held for the whole call.
+    """
+    index = (pl.col("slot") - timeline.start).dt.total_minutes() // 5
+    slots = load.slots.with_columns(slot=index).filter(pl.col("slot") >= 0)
+    by_pool = slots.partition_by("pool", as_dict=True)
+    for pool, kind in load.pools.rows():
+        mine = by_pool[pool,]
+        calls, answered = mine["legs"].to_numpy(), mine["answered"].to_numpy()
+        if resource == AGENTS:
+            holding = _mean_time(mine["talk_held"].to_numpy(), answered)
+            seconds = mine["talk_seconds"].to_numpy() + (calls - answered) * holding
+        else:
+            holding = _mean_time(
+                mine["held"].to_numpy(), calls if "talk_held" in mine else answered
+            )
+            seconds = mine["seconds"].to_numpy()
+        counts = round(calls.sum()), round((calls - answered).sum())
+        at = mine["slot"].to_numpy()
+        yield Demand(pool, kind, resource, *counts, holding, timeline, at, seconds)
+
+
+def _mean_time(seconds: Floats, calls: Floats) -> float:
+    return float(seconds.sum() / max(calls.sum(), 1))
+
+
+def _folded(values: Floats, period: int) -> Floats:
+    """Cut a series into rows of one period, filling the last with zeros."""
+    return np.pad(values, (0, -len(values) % period)).reshape(-1, period)

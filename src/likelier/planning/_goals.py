@@ -1,0 +1,83 @@
+"""What a planner asks for: grades of service, the interval, and the channels in place."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Self
+
+from likelier.core import LikelierError, choose, listed
+
+from ._erlang import MOST_CHANNELS
+from ._grades import CALL_CENTRE, RADIO, TRUNKS, Grade
+
+_INTERVALS = (5, 10, 15, 20, 30, 60)
+
+
+@dataclass(frozen=True)
+class Goals:
+    """The questions of a capacity plan, checked before any log is read.
+
+    Attributes:
+        grades: The grades of service that were asked for, if any.
+        minutes: The length of the interval over which load is averaged.
+        installed: The channels in place: everywhere, or at each site.
+    """
+
+    grades: tuple[Grade, ...] = ()
+    minutes: int = 60
+    installed: int | Mapping[str, int] | None = None
+
+    @classmethod
+    def read(
+        cls,
+        *,
+        service: str | None = None,
+        blocking: str | float | None = None,
+        interval: str | int = 60,
+        channels: int | Mapping[str, int] | Mapping[int, int] | None = None,
+    ) -> Self:
+        """Read the options as people type them.
+
+        Example:
+            >>> Goals.read(service="80%/20s", interval="15m", channels={3: 12})
+            Goals(grades=(Grade(share=0.8, wait=20.0),), minutes=15, installed={'3': 12})
+        """
+        grades = [Grade.waiting(service)] if service is not None else []
+        grades += [Grade.blocking(blocking)] if blocking is not None else []
+        installed: int | Mapping[str, int] | None = None
+        if isinstance(channels, Mapping):
+            installed = {str(site): _channel_count(count) for site, count in channels.items()}
+        elif channels is not None:
+            installed = _channel_count(channels)
+        return cls(tuple(grades), _minutes(interval), installed)
+
+    def grades_for(self, kind_of_log: str) -> tuple[Grade, ...]:
+        """Give the grades asked for, or else the one that radio implies, or else the usual three."""
+        return self.grades or ((RADIO,) if kind_of_log == "radio" else (RADIO, CALL_CENTRE, TRUNKS))
+
+    def installed_at(self, pools: Collection[str], shared: Collection[str]) -> dict[str, int]:
+        """Give each pool's channels. A single number is for the ``shared`` ones, not for groups."""
+        if isinstance(self.installed, Mapping):
+            return {
+                choose(name, pools, "site in --channels"): count
+                for name, count in self.installed.items()
+            }
+        return {} if self.installed is None else dict.fromkeys(shared, self.installed)
+
+
+def _minutes(interval: str | int) -> int:
+    match = re.fullmatch(r"(\d{1,4})\s*(m|min|mins|minutes|h|hour|)", str(interval).strip().lower())
+    minutes = int(match[1]) * (60 if match[2].startswith("h") else 1) if match else 0
+    if minutes not in _INTERVALS:
+        choices = listed((f"{length}m" for length in _INTERVALS), last="or")
+        raise LikelierError(f"--interval must be {choices}, not {interval}.")
+    return minutes
+
+
+def _channel_count(count: object) -> int:
+    if not isinstance(count, Integral) or not 1 <= int(count) <= MOST_CHANNELS:
+        raise LikelierError(
+            f"--channels must be a whole number from 1 to {MOST_CHANNELS:,}, not {count!r}."
+        )
+    return int(count)

@@ -1,0 +1,38 @@
+"""The load that new groups would bring, judged by the groups of a cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ._erlang import Floats
+
+_MOST_SPREAD = 1.5
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """Groups that keep the same hours.
+
+    Attributes:
+        seconds: Members by pools: the seconds that each held there during the log.
+        week: The Erlangs in each hour of the week that one such second stands for.
+    """
+
+    seconds: Floats
+    week: Floats
+
+    def draw(self, count: int, draws: int, rng: np.random.Generator) -> Floats:
+        """Draw the seconds that ``count`` new groups would have held in each pool.
+
+        The members are only a sample of their kind, so each draw first weighs them anew (Rubin's
+        Bayesian bootstrap, 1981). The newcomers copy members picked by those weights, each scaled
+        by a factor of mean one, as in a kernel density estimate of log size by Silverman's rule.
+        """
+        members = len(self.seconds)
+        copies = rng.multinomial(count, rng.dirichlet(np.ones(members), draws))
+        sizes = np.log(self.seconds.sum(axis=1))
+        spread = min(sizes.std(ddof=1), _MOST_SPREAD) if members > 1 else _MOST_SPREAD
+        variance = max(np.expm1((0.9 * spread * members**-0.2) ** 2), 1e-9)
+        # A sum of gamma factors is itself gamma, so any count costs the same.
+        amounts: Floats = rng.gamma(copies / variance, variance)
+        return amounts @ self.seconds

@@ -1,0 +1,5 @@
+from ._demo import demo as demo
+from ._explore import Exploration as Exploration
+from ._explore import explore as explore
+from ._study import Study as Study
+from ._study_stages import study as study

@@ -1,0 +1,134 @@
+"""The first look at any table: its dependencies, its clusters, and a classifier."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+import polars as pl
+
+from likelier.clustering import Clustering, cluster
+from likelier.core import LikelierError, Result, Section, Table, as_text, choose, counted, step
+from likelier.discovery import Discovery, discover
+from likelier.tables import TableLike, encode, load_table
+
+from ._classify import Classification, classify
+
+Found = TypeVar("Found", bound=Result)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exploration(Result):
+    """What a table holds. A part that the table does not allow is ``None``, and a note says why.
+
+    Attributes:
+        rows: How many rows were read.
+        graph: What depends on what, with the confidence of each edge, and its network.
+        clusters: The kinds of rows, found without the target.
+        classifier: The model that predicts the target, with its error and the columns that matter.
+    """
+
+    rows: int
+    graph: Discovery | None
+    clusters: Clustering | None
+    classifier: Classification | None
+    _name: str
+    _columns: Table
+    _guesses: tuple[str, ...]
+
+    def summary(self) -> Section:
+        """Put the findings first, then each part, then how each column was read."""
+        parts = [part.summary() for part in (self.classifier, self.graph, self.clusters) if part]
+        # Each part repeats what was guessed in reading, which is said once, at the end.
+        chapters = [
+            replace(part, notes=[note for note in part.notes if note not in self._guesses])
+            for part in parts
+        ]
+        columns = replace(self._columns, title="Columns", detail=False)
+        reading = Section("How the table was read", [self._size()], [columns], self._guesses)
+        return Section(self._title(), list(self._findings(parts)), [*chapters, reading], self.notes)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return each part's numbers, and how each column was read."""
+        keys = ("name", "kind", "values", "gaps")
+        return super().to_dict() | {
+            "columns": [dict(zip(keys, row, strict=True)) for row in self._columns.rows],
+            "findings": list(self.summary().findings),
+            "notes": [*self._guesses, *self.notes],
+        }
+
+    def __str__(self) -> str:
+        return as_text(replace(self.summary(), blocks=(), notes=(*self._guesses, *self.notes)))
+
+    def _title(self) -> str:
+        return f"A look at {self._name}"
+
+    def _size(self) -> str:
+        kinds = [row[1] for row in self._columns.rows]
+        numbers, categories = kinds.count("number"), kinds.count("category")
+        left = len(kinds) - numbers - categories
+        return (
+            f"The table has {counted(self.rows, 'row')}, with {counted(numbers, 'column')} of "
+            f"numbers and {categories:,} of categories" + (f"; {left:,} left out." if left else ".")
+        )
+
+    def _findings(self, parts: list[Section]) -> Iterator[str]:
+        yield self._size()
+        for part in parts:
+            yield from part.findings[:3]
+
+
+def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Exploration:
+    """Find what depends on what in a table, its kinds of rows, and how to predict a column.
+
+    Args:
+        table: A path or any data frame, with numbers, categories and gaps as they come.
+        target: A column of classes to predict from the others.
+        seed: The same seed gives the same answer.
+
+    Example:
+        >>> from sklearn.datasets import load_iris
+        >>> found = explore(load_iris(as_frame=True).frame, target="target")
+        >>> found.classifier.assessment.error.estimate < 0.1
+        True
+    """
+    loaded = load_table(table)
+    encoded, notes = encode(loaded), []
+    if not encoded.columns:
+        reasons = "; ".join(f"{name!r}: {why}" for name, why in encoded.left_out.items())
+        raise LikelierError(f"No column of {loaded.name} can be used. {reasons}.")
+
+    def attempt(title: str, lack: str, work: Callable[[], Found]) -> Found | None:
+        with step(title):
+            try:
+                found = work()
+                found.summary()  # what a part works out only when asked belongs to this step
+            except LikelierError as error:
+                notes.append(f"There {lack}. {error}")
+                return None
+        return found
+
+    classifier, features = None, loaded
+    if target is not None:
+        target = choose(target, loaded.frame.columns, "column")
+        others = pl.DataFrame([column for column in loaded.frame if column.name != target])
+        features = replace(loaded, frame=others)
+        with step(f"Learning to predict {target}"):
+            classifier = classify(loaded, target=target, seed=seed)
+    graph = attempt(
+        "Finding what depends on what", "is no graph", lambda: discover(loaded, seed=seed)
+    )
+    clusters = attempt(
+        "Clustering the rows", "are no clusters", lambda: cluster(features, seed=seed)
+    )
+    name, columns = PurePath(loaded.name).name, encoded.overview()
+    return Exploration(
+        len(loaded.frame),
+        graph,
+        clusters,
+        classifier,
+        name,
+        columns,
+        encoded.notes,
+        notes=tuple(notes),
+    )

@@ -1,0 +1,70 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import likelier as lk
+
+
+@pytest.fixture
+def table(tmp_path):
+    rng = np.random.default_rng(0)
+    sick = rng.random(120) < 0.4
+    columns = {
+        "fever": (37 + 2 * sick + rng.normal(0, 0.6, 120)).round(1),
+        "ward": rng.choice(["east", "west"], 120),
+        "verdict": np.where(sick, "sick", "well"),
+    }
+    pl.DataFrame(columns).write_csv(path := tmp_path / "patients.csv")
+    return path
+
+
+def test_error_comes_with_its_interval_and_the_baseline(likelier, table):
+    text = " ".join(likelier("classify", table, "--target", "Verdict", "--folds", 3).out.split())
+    assert "3-fold cross-validation" in text
+    assert "With 95% confidence" in text
+    assert "Always answering 'well'" in text
+    assert "matters most is fever" in text
+
+
+def test_json_report_and_saved_model(likelier, table, tmp_path):
+    files = "--save", tmp_path / "m.json", "--out", tmp_path / "r.html"
+    found = likelier("classify", table, "--target", "verdict", "--folds", 3, "--json", *files).json
+    error = found["error"]
+    assert error["low"] < error["estimate"] < error["high"] < found["baseline_error"]
+    assert lk.load(tmp_path / "m.json").predict({"fever": [40], "ward": [None]}) == ["sick"]
+    assert "Confusion matrix" in (tmp_path / "r.html").read_text()
+
+
+def test_select_means_naive_bayes(likelier, table):
+    found = likelier("classify", table, "--target", "verdict", "--select", "--json").json
+    assert (found["model"], found["selection"]["kept"]) == ("naive-bayes", ["fever"])
+
+
+def test_target_stays_whatever_columns_are_chosen(likelier, table):
+    flags = "--columns", "ward", "--model", "naive-bayes", "--json"
+    found = likelier("classify", table, "--target", "verdict", *flags).json
+    assert list(found["importances"]) == ["ward"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--target", "verdikt"], "Did you mean 'verdict'"),
+        (["--target", "fever"], "looks like a measurement"),
+        (["--target", "verdict", "--model", "bayes", "--m", 2], "for --model naive-bayes"),
+        (["--target", "verdict", "--out", "x.csv"], ".html"),
+        (["--target", "verdict", "--folds", 1], "number of folds"),
+        (["--target", "verdict", "--level", 95], "give 0.95"),
+        (["--target", "verdict", "--ignore", "fever,ward"], "only column"),
+    ],
+)
+def test_bad_flags_are_refused(likelier, table, flags, message):
+    outcome = likelier("classify", table, *flags)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_the_table_is_never_saved_over(likelier, table):
+    before = table.read_bytes()
+    assert likelier("classify", table, "--target", "verdict", "--save", table).code == 2
+    assert table.read_bytes() == before

@@ -1,0 +1,71 @@
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+from likelier import LikelierError, NaiveBayes
+from likelier.studies._classify import classify
+
+RNG = np.random.default_rng(0)
+KIND = RNG.integers(3, size=150)
+TABLE = pl.DataFrame(
+    {"size": RNG.normal(3 * KIND), "noise": RNG.choice(["a", "b"], 150), "kind": KIND}
+)
+
+
+def test_column_order_changes_nothing():
+    one, other = (classify(t, target="kind", folds=3) for t in (TABLE, TABLE[:, ::-1]))
+    assert one.to_dict() == other.to_dict()
+    assert next(iter(one.importances)) == "size"
+
+
+def test_model_is_fitted_to_all_rows_and_the_given_one_is_left_alone():
+    given = NaiveBayes(m=3)
+    model = classify(TABLE, target="kind", model=given, folds=2).model
+    assert not hasattr(given, "classes_")
+    alone = NaiveBayes(m=3).fit(TABLE.drop("kind"), TABLE["kind"])
+    assert model.to_state() == alone.to_state()
+
+
+def test_noise_is_not_passed_off_as_a_finding():
+    text = " ".join(classify(TABLE.drop("size"), target="kind", folds=3).summary().findings)
+    assert "beats" not in text
+    assert "No column was found" in text
+
+
+def test_rows_without_a_class_and_id_columns_are_left_out_with_notes():
+    table = TABLE.with_columns(
+        kind=pl.when(pl.int_range(150) >= 5).then("kind").cast(float),
+        name=pl.format("person {}", pl.int_range(150)),
+    )
+    found = classify(table, target="kind", model="naive-bayes", folds=2)
+    assert (found.assessment.error.rows, found.model.classes_.tolist()) == (145, [0, 1, 2])
+    assert "5 rows with a gap" in " ".join(found.notes)
+    assert "Left out 'name'" in " ".join(found.notes)
+
+
+def test_a_class_of_two_rows_gives_finite_figures():
+    table = TABLE.with_columns(kind=pl.when(pl.int_range(150) < 2).then(9).otherwise("kind"))
+    found = classify(table, target="kind", folds=3)
+    assert np.isfinite([found.assessment.log_loss, *found.importances.values()]).all()
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "message"),
+    [
+        (["same"] * 150, {}, "single class"),
+        ([None] * 150, {}, "only gaps"),
+        ([f"person {at}" for at in range(150)], {}, "looks like an id"),
+        (KIND, {"model": "forest"}, "Unknown model"),
+        (KIND, {"model": GaussianNB()}, "assess_learner"),
+    ],
+)
+def test_what_cannot_be_learned_is_refused(kind, options, message):
+    with pytest.raises(LikelierError, match=message):
+        classify(TABLE.with_columns(kind=pl.Series(kind)), target="kind", **options)
+
+
+def test_titanic_beats_its_baseline_by_sex_and_class(data):
+    found = classify(data / "tables" / "titanic.csv", target="class")
+    assert found.assessment.error.high < 0.26 < found.assessment.baseline_error
+    assert list(found.importances)[:2] == ["sex", "pclass"]
