@@ -53,8 +53,7 @@ def study(
         growth: What if all traffic grows by so much, such as 20%.
     """
     from likelier.planning import Change, Goals
-    from likelier.studies._study import TABLE_FILES
-    from likelier.studies._study_stages import conduct
+    from likelier.studies import TABLE_FILES, conduct
     from likelier.tables import check_table_ending
 
     only_report(out)

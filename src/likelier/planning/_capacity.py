@@ -1,40 +1,48 @@
 """The capacity plan of a log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any
 
 import polars as pl
 
-from likelier.core import Chart, Result, Section, counted
-from likelier.traffic import Load, Traffic
+from likelier.core import Block, Chart, Figure, LikelierError, Result, Section
 
-from ._check import REPLAYS, replay_busiest
-from ._demand import AGENTS, Demand, Timeline, measure_demand
-from ._goals import Goals
-from ._grades import Grade
-from ._incidents import Incidents
-from ._needs import NEEDS, Need
-from ._outlook import FEWEST_HOURS, look_ahead
-from ._summary import plot_needs, summarise
+from . import _findings, _plot
+from ._demand import AGENTS
+from ._needs import Need
+from ._tables import SHARED, table
+from ._words import busy_period
 
-_LOADS = {
-    "pool": pl.String,
-    "kind": pl.String,
-    "resource": pl.String,
-    "calls": pl.Int64,
-    "unserved": pl.Int64,
-    "seconds": pl.Float64,
-    "holding": pl.Float64,
-    "busy_erlangs": pl.Float64,
-    "busy_start": pl.Datetime("us"),
-    "record_erlangs": pl.Float64,
-    "record_start": pl.Datetime("us"),
-    "peak_at_once": pl.Int64,
-    "peak_time": pl.Datetime("us"),
+_TITLE = "Load and channels"
+_MOST_BARS = 15
+_HELD = {
+    "channels": "A channel is held for the whole of each call.",
+    "lines": "Lines are held from ring to hang-up.",
+    AGENTS: "Agents are held only while serving.",
 }
-_LEAST_COVER = 0.9  # of an interval, from the first call to the last
+_NEED_COLUMNS = {
+    "channels": "Today",
+    "upper_channels": "Next week at most",
+    "erlangs": "Erlangs today",
+    "upper_erlangs": "Erlangs at most",
+    "installed": "In place",
+    "served": "Served now",
+    "headroom": "Room to grow",
+}
+_LOAD_COLUMNS = {
+    "calls": "Calls",
+    "holding": "Mean seconds",
+    "busy_erlangs": "Busiest Erlangs",
+    "busy_start": "From",
+    "peak_at_once": "Most at once",
+}
+_REPLAY_COLUMNS = {
+    "formula_channels": "Needed by formula",
+    "replay_channels": "Needed in replay",
+    "channels": "With",
+    "formula_served": "Served by formula",
+    "replay_served": "Served in replay",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,7 +60,7 @@ class Capacity(Result):
             ``peak_at_once`` with its ``peak_time``.
         needs: For each pool and ``grade``: the busiest interval's ``erlangs`` and the ``channels``
             that it needs, and the ``upper_`` bounds of both for next week. With channels
-            ``installed``, the share of calls ``served`` and the growth that is left as ``headroom``.
+            ``installed``, the share of calls ``served``, and the growth left as ``headroom``.
         replays: For the busiest ``hours``: the share that ``channels`` serve and the channels
             needed, by ``formula_`` and by ``replay_``, and whether the two are close (``agrees``).
     """
@@ -75,87 +83,67 @@ class Capacity(Result):
         return _stacked(need.schedule() for need in self._needs)
 
     def plot(self) -> Chart:
-        """Chart the channels that the busiest pools need."""
-        return plot_needs(self._needs)
+        """Chart the channels that the busiest pools need for the first grade."""
+        if not self._needs:
+            raise LikelierError("There is nothing to chart: the log is too short to size for.")
+        first = self.needs.with_columns(label=pl.Series([need.where for need in self._needs]))
+        bars = first.filter(pl.col("grade") == pl.first("grade")).select(
+            "label",
+            pl.col("channels").alias("today"),
+            pl.col("upper_channels").alias("next week at most"),
+            pl.col("installed").alias("in place"),
+        )
+        return _plot.needs(bars.head(_MOST_BARS))
 
     def summary(self) -> Section:
         """Say when the load peaked, what that takes, and whether real calls bear it out."""
-        return summarise(self, self._needs)
+        if not self._needs:
+            findings = _findings.too_short(self.load, self.interval)
+            return Section(_TITLE, findings, [self._load_table()], self.notes)
+        findings = [
+            *_findings.busiest(self.load, self.interval),
+            *_findings.needed(self.needs, dict.fromkeys(need.grade for need in self._needs)),
+            *_findings.installed(self.needs),
+            *_findings.unserved(self.load),
+            *_findings.replayed(self.replays),
+        ]
+        return Section(_TITLE, findings, list(self._blocks()), self.notes)
 
-
-def plan_capacity(
-    traffic: Traffic, load: Load, incidents: Incidents, goals: Goals, *, seed: int = 0
-) -> Capacity:
-    """Size each pool for its busiest interval and for next week's."""
-    reading, timeline = traffic.reading, Timeline.of(load, incidents, goals.minutes)
-    resources = {grade: _resource(grade, traffic) for grade in goals.grades_for(reading.kind)}
-    demands = {
-        resource: sorted(measure_demand(load, timeline, resource), key=_busiest_first)
-        for resource in dict.fromkeys(resources.values())
-    }
-    shared = load.pools.filter(pl.col("kind") != "group")["pool"]
-    installed = goals.installed_at(load.pools["pool"].to_list(), shared.to_list())
-    sizable = reading.last - reading.first >= _LEAST_COVER * timedelta(minutes=goals.minutes)
-    outlooks = {d: o for pools in demands.values() for d, o in look_ahead(pools, seed).items()}
-    needs = tuple(
-        Need(demand, grade, outlooks.get(demand), installed.get(demand.pool))
-        for grade, resource in resources.items()
-        for demand in demands[resource]
-        if sizable
-    )
-    measured = load.concurrency is not None
-    peaks = {} if load.concurrency is None else load.concurrency.rows_by_key("pool", unique=True)
-    loads = [_load_row(d, peaks, sizable) for pools in demands.values() for d in pools]
-    return Capacity(
-        goals.minutes,
-        pl.DataFrame(loads, _LOADS),
-        pl.DataFrame([need.row() for need in needs], NEEDS),
-        replay_busiest(needs, load.busiest) if measured else pl.DataFrame(schema=REPLAYS),
-        needs,
-        notes=tuple(_notes(needs, measured, traffic)),
-    )
-
-
-def _resource(grade: Grade, traffic: Traffic) -> str:
-    """Where talk is told from waiting, calls queue for agents but are lost for want of lines."""
-    if traffic.reading.has("talk"):
-        return "lines" if grade.wait is None else AGENTS
-    return "lines" if traffic.reading.kind == "telephone" else "channels"
-
-
-def _busiest_first(demand: Demand) -> tuple[bool, float, str]:
-    return demand.kind == "group", -round(demand.busy.erlangs, 9), demand.pool
-
-
-def _load_row(demand: Demand, peaks: dict[str, Any], sizable: bool) -> dict[str, Any]:
-    row = {name: getattr(demand, name) for name in list(_LOADS)[:7]}
-    if sizable:
-        row["busy_erlangs"], row["busy_start"] = demand.busy
-        row["record_erlangs"], row["record_start"] = demand.record
-    if demand.pool in peaks and demand.resource != AGENTS:
-        row["peak_at_once"], row["peak_time"] = peaks[demand.pool]
-    return row
-
-
-def _notes(needs: Sequence[Need], measured: bool, traffic: Traffic) -> Iterator[str]:
-    if not measured:
-        yield (
-            "Every call is taken to last --mean-duration, so load is an estimate, and there is no "
-            "peak of calls at once and no replay."
+    def _blocks(self) -> Iterator[Block]:
+        first, shared = self._needs[0], self.needs.filter(SHARED)
+        if shared["pool"].n_unique() > 1:
+            yield Figure("What each site needs", self.plot, f"So that {first.grade.promise}.")
+        held = " ".join(_HELD[name] for name in self.load["resource"].unique(maintain_order=True))
+        caption = (
+            f"Today is the log's {busy_period(self.interval)}, surges aside. Next week's stays "
+            f"under the upper bound with a chance of 97.5%. {held}"
         )
-    if needs and not any(need.outlook for need in needs):
-        yield f"Sizing for next week takes {FEWEST_HOURS // 24} days of history."
-    if scaled := {n.demand.pool for n in needs if n.outlook and n.outlook.mean is None}:
-        yield (
-            f"Next week's load in the {counted(len(scaled), 'quietest pool')} is taken to change "
-            "in step with the others'."
-        )
-    if measured and traffic.reading.kind != "radio" and not traffic.reading.has("talk"):
-        yield (
-            "What is sized is held for each call's whole duration, as a line is from ring to "
-            "hang-up. With --talk COL, agents, who are held only while serving, would be sized "
-            "too, and the calls that got no service counted."
-        )
+        yield table("Needed", shared, _NEED_COLUMNS, caption)
+        if first.outlook and first.outlook.mean is not None:
+            caption = "The line is for the expected load; the band reaches up to the upper bound."
+            yield Figure(f"{first.where}: needed through next week", self._plot_week, caption)
+        yield self._load_table()
+        if not self.replays.is_empty():
+            caption = (
+                "The real calls of the busiest clock hours, up to ten, are played through the "
+                "channels in order of arrival, and the formula is applied to the same hours."
+            )
+            yield table("Formula and replay", self.replays, _REPLAY_COLUMNS, caption)
+        if not (groups := self.needs.filter(~SHARED)).is_empty():
+            caption = "What each group would need if it shared nothing with the others."
+            yield table("Needed by each group", groups, _NEED_COLUMNS, caption, detail=True)
+
+    def _load_table(self) -> Block:
+        caption = "An Erlang is one channel kept busy. A call is split over the intervals it spans."
+        return table("Load", self.load.filter(SHARED), _LOAD_COLUMNS, caption)
+
+    def _plot_week(self) -> Chart:
+        weeks = [
+            week.select("start", "channels", "upper_channels", need=pl.lit(need.what))
+            for need in self._needs
+            if need.where == self._needs[0].where and (week := need.schedule()) is not None
+        ]
+        return _plot.schedule(pl.concat(weeks))
 
 
 def _stacked(frames: Iterator[pl.DataFrame | None]) -> pl.DataFrame:

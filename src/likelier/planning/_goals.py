@@ -53,7 +53,7 @@ class Goals:
         return cls(tuple(grades), _minutes(interval), installed)
 
     def grades_for(self, kind_of_log: str) -> tuple[Grade, ...]:
-        """Give the grades asked for, or else the one that radio implies, or else the usual three."""
+        """Give the grades asked for; else the one that radio implies; else the usual three."""
         return self.grades or ((RADIO,) if kind_of_log == "radio" else (RADIO, CALL_CENTRE, TRUNKS))
 
     def installed_at(self, pools: Collection[str], shared: Collection[str]) -> dict[str, int]:

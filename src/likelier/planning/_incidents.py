@@ -14,7 +14,7 @@ from likelier.traffic import Grid
 
 from . import _plot
 from ._erlang import Floats
-from ._unusual import FEWEST_OTHER_WEEKS, WEEK, unusual_spells
+from ._unusual import DAY, FEWEST_OTHER_WEEKS, WEEK, unusual_spells
 from ._words import moment
 
 HOUR = timedelta(hours=1)
@@ -78,8 +78,8 @@ class Incidents(Result):
         ).rows():
             size = "largest " if kinds.count(kind) > 1 else ""
             findings.append(
-                f"The {size}{kind} began on {moment(start)} and lasted {(end - start) / HOUR:.0f} h, "
-                f"with {counted(round(calls), 'call')} where about {usual:,.0f} are usual."
+                f"The {size}{kind} began on {moment(start)} and lasted {(end - start) / HOUR:.0f} "
+                f"h, with {counted(round(calls), 'call')} where about {usual:,.0f} are usual."
             )
         return findings
 
@@ -94,11 +94,9 @@ def find_incidents(grid: Grid) -> Incidents:
         ordinary[spell.first : spell.stop] = False
         kind = "surge" if spell.calls > spell.usual else "lull"
         rows.append((kind, at(spell.first), at(spell.stop), spell.calls, spell.usual))
-    notes = ()
-    if len(calls) < (FEWEST_OTHER_WEEKS + 1) * WEEK - 24:
-        notes = (
-            f"Telling unusual hours from ordinary ones takes {FEWEST_OTHER_WEEKS + 1} weeks of history.",
-        )
+    weeks = FEWEST_OTHER_WEEKS + 1
+    short = len(calls) < weeks * WEEK - DAY
+    notes = (f"Telling unusual hours from ordinary ones takes {weeks} weeks.",) if short else ()
     spells = pl.DataFrame(rows, _SPELLS, orient="row").sort("start")
     return Incidents(spells, grid.start, ordinary, calls, notes=notes)
 

@@ -11,7 +11,6 @@ import polars as pl
 from likelier.core import LikelierError, Widget, choose
 from likelier.traffic import OTHER, Load, Traffic
 
-from ._capacity import Capacity
 from ._demand import SLOT, Demand
 from ._erlang import Floats
 from ._grades import read_share
@@ -45,7 +44,7 @@ class Change:
         for count in (add or {}).values():
             if not isinstance(count, Integral) or not 0 <= count <= MOST_ADDED:
                 raise LikelierError(
-                    f"--add takes a whole number of groups, from 0 to {MOST_ADDED:,}: not {count!r}."
+                    f"--add takes a whole number of groups, up to {MOST_ADDED:,}: not {count!r}."
                 )
         named = {str(cluster): int(count) for cluster, count in (add or {}).items()}
         return cls(named, read_share(growth, "--growth", low=-1, high=100))
@@ -64,14 +63,15 @@ class Scenarios:
     @classmethod
     def of(
         cls,
-        capacity: Capacity,
+        needs: tuple[Need, ...],
+        minutes: int,
         traffic: Traffic,
         load: Load,
         clusters: Mapping[str, Sequence[int]],
         seed: int,
     ) -> Self:
         """Describe the clusters, each of which lists its rows of ``traffic.groups``."""
-        needs, by_hour = capacity._needs, traffic.grid.channel_time
+        by_hour = traffic.grid.channel_time
         pools = load.pools.filter(pl.col("kind") != "group")["pool"]
         seconds = _seconds_held(load.shares, traffic.groups["group"], pools)
         real = (traffic.groups["group"] != OTHER).to_numpy() & seconds.any(axis=1)
@@ -81,7 +81,7 @@ class Scenarios:
                 week = needs[0].demand.timeline.usual_week(by_hour[members].sum(axis=0)) / 3600
                 described[name] = Cluster(seconds[members], week / seconds[members].sum())
         held = dict(zip(pools, seconds.sum(axis=0).tolist(), strict=True))
-        return cls(needs, capacity.interval, held, described, seed)
+        return cls(needs, minutes, held, described, seed)
 
     def what_if(self, change: Change) -> WhatIf:
         """Give each pool's load and needs after a change."""

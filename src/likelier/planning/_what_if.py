@@ -78,8 +78,8 @@ class WhatIf(Result):
             finding = (
                 f"If {self._change()}, {place(top['pool'], top['kind'])} needs "
                 f"{counted(top['channels'], top['resource'].removesuffix('s'))} "
-                f"({top['low_channels']:,} to {top['high_channels']:,}) for {top['grade']}, against "
-                f"{top['today_channels']:,} today. Its {busy_period(self._minutes)} has "
+                f"({top['low_channels']:,} to {top['high_channels']:,}) for {top['grade']}, "
+                f"against {top['today_channels']:,} today. Its {busy_period(self._minutes)} has "
                 f"{erlangs(top['erlangs'])} Erlangs ({erlangs(top['low_erlangs'])} to "
                 f"{erlangs(top['high_erlangs'])})."
             )

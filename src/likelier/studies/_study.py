@@ -134,13 +134,12 @@ class Study(Result):
     def _findings(self) -> Iterator[str]:
         reading = self.reading
         aside = reading.rows_read - reading.rows_used
-        groups = len(self._traffic.groups)
+        groups, rows = len(self._traffic.groups), counted(reading.rows_read, "row")
         yield (
             f"The log holds {counted(reading.calls, 'call')}"
             + (f" in {groups:,} groups" if groups > 1 else "")
             + f", from {reading.first:%Y-%m-%d %H:%M:%S} to {reading.last:%Y-%m-%d %H:%M:%S}. "
-            + f"Of its {counted(reading.rows_read, 'row')}, {aside or 'none':{',' if aside else ''}} "
-            + f"{'was' if aside < 2 else 'were'} set aside."
+            + (f"Set aside: {aside:,} of its {rows}." if aside else f"All of its {rows} were used.")
         )
         if self.capacity:
             yield from self.capacity.summary().findings

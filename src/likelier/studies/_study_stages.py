@@ -7,7 +7,7 @@ import numpy as np
 
 from likelier.core import LikelierError, choose, listed, step
 from likelier.forecasting import forecast_sum
-from likelier.planning import Change, Goals, Scenarios, find_incidents, plan_capacity
+from likelier.planning import Change, Goals, find_incidents, plan_capacity
 from likelier.traffic import LogLike, LogOptions, measure_traffic
 
 from ._dependencies import find_dependencies
@@ -106,8 +106,7 @@ def conduct(
     capacity = scenarios = None
     if load is not None:
         with step("Sizing the channels"):
-            capacity = plan_capacity(traffic, load, incidents, goals, seed=seed)
-            scenarios = Scenarios.of(capacity, traffic, load, members, seed)
+            capacity, scenarios = plan_capacity(traffic, load, incidents, goals, members, seed)
 
     return Study(
         reading=traffic.reading,

@@ -1,0 +1,121 @@
+"""From a log's measured load to its capacity plan."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+import polars as pl
+
+from likelier.core import counted
+from likelier.traffic import Load, Traffic
+
+from ._capacity import Capacity
+from ._check import REPLAYS, replay_busiest
+from ._demand import AGENTS, Demand, Timeline, measure_demand
+from ._goals import Goals
+from ._grades import Grade
+from ._incidents import Incidents
+from ._needs import NEEDS, Need
+from ._outlook import FEWEST_HOURS, look_ahead
+from ._scenarios import Scenarios
+
+_LOADS = {
+    "pool": pl.String,
+    "kind": pl.String,
+    "resource": pl.String,
+    "calls": pl.Int64,
+    "unserved": pl.Int64,
+    "seconds": pl.Float64,
+    "holding": pl.Float64,
+    "busy_erlangs": pl.Float64,
+    "busy_start": pl.Datetime("us"),
+    "record_erlangs": pl.Float64,
+    "record_start": pl.Datetime("us"),
+    "peak_at_once": pl.Int64,
+    "peak_time": pl.Datetime("us"),
+}
+_LEAST_COVER = 0.9  # of an interval, from the first call to the last
+
+
+def plan_capacity(
+    traffic: Traffic,
+    load: Load,
+    incidents: Incidents,
+    goals: Goals,
+    clusters: Mapping[str, Sequence[int]],
+    seed: int,
+) -> tuple[Capacity, Scenarios]:
+    """Size each pool for its busiest interval and for next week's, and prepare the what-if.
+
+    Each of the ``clusters`` lists its rows of ``traffic.groups``.
+    """
+    reading, timeline = traffic.reading, Timeline.of(load, incidents, goals.minutes)
+    resources = {grade: _resource(grade, traffic) for grade in goals.grades_for(reading.kind)}
+    demands = {
+        resource: sorted(measure_demand(load, timeline, resource), key=_busiest_first)
+        for resource in dict.fromkeys(resources.values())
+    }
+    shared = load.pools.filter(pl.col("kind") != "group")["pool"]
+    installed = goals.installed_at(load.pools["pool"].to_list(), shared.to_list())
+    sizable = reading.last - reading.first >= _LEAST_COVER * timedelta(minutes=goals.minutes)
+    outlooks = {d: o for pools in demands.values() for d, o in look_ahead(pools, seed).items()}
+    needs = tuple(
+        Need(demand, grade, outlooks.get(demand), installed.get(demand.pool))
+        for grade, resource in resources.items()
+        for demand in demands[resource]
+        if sizable
+    )
+    measured = load.concurrency is not None
+    peaks = {} if load.concurrency is None else load.concurrency.rows_by_key("pool", unique=True)
+    loads = [_load_row(d, peaks, sizable) for pools in demands.values() for d in pools]
+    capacity = Capacity(
+        goals.minutes,
+        pl.DataFrame(loads, _LOADS),
+        pl.DataFrame([need.row() for need in needs], NEEDS),
+        replay_busiest(needs, load.busiest) if measured else pl.DataFrame(schema=REPLAYS),
+        needs,
+        notes=tuple(_notes(needs, measured, traffic)),
+    )
+    return capacity, Scenarios.of(needs, goals.minutes, traffic, load, clusters, seed)
+
+
+def _resource(grade: Grade, traffic: Traffic) -> str:
+    """Where talk is told from waiting, calls queue for agents but are lost for want of lines."""
+    if traffic.reading.has("talk"):
+        return "lines" if grade.wait is None else AGENTS
+    return "lines" if traffic.reading.kind == "telephone" else "channels"
+
+
+def _busiest_first(demand: Demand) -> tuple[bool, float, str]:
+    return demand.kind == "group", -round(demand.busy.erlangs, 9), demand.pool
+
+
+def _load_row(demand: Demand, peaks: dict[str, Any], sizable: bool) -> dict[str, Any]:
+    row = {name: getattr(demand, name) for name in list(_LOADS)[:7]}
+    if sizable:
+        row["busy_erlangs"], row["busy_start"] = demand.busy
+        row["record_erlangs"], row["record_start"] = demand.record
+    if demand.pool in peaks and demand.resource != AGENTS:
+        row["peak_at_once"], row["peak_time"] = peaks[demand.pool]
+    return row
+
+
+def _notes(needs: Sequence[Need], measured: bool, traffic: Traffic) -> Iterator[str]:
+    if not measured:
+        yield (
+            "Every call is taken to last --mean-duration, so load is an estimate, and there is no "
+            "peak of calls at once and no replay."
+        )
+    if needs and not any(need.outlook for need in needs):
+        yield f"Sizing for next week takes {FEWEST_HOURS // 24} days of history."
+    if scaled := {n.demand.pool for n in needs if n.outlook and n.outlook.mean is None}:
+        yield (
+            f"Next week's load in the {counted(len(scaled), 'quietest pool')} is taken to change "
+            "in step with the others'."
+        )
+    if measured and traffic.reading.kind != "radio" and not traffic.reading.has("talk"):
+        yield (
+            "What is sized is held for each call's whole duration, as a line is from ring to "
+            "hang-up. With --talk COL, agents, who are held only while serving, would be sized "
+            "too, and the calls that got no service counted."
+        )
