@@ -96,7 +96,12 @@ def test_a_mean_duration_gives_load_but_no_peak_and_no_durations(measure, log):
     np.testing.assert_array_equal(traffic.grid.channel_time, 90 * traffic.grid.calls)
 
 
+def test_without_talk_a_leg_of_any_length_was_answered(measure, log):
+    slots = measure(log.drop("talk")).load.slots.filter(pool="(all)")
+    assert slots["answered"].sum() == (log["duration"] > 0).sum() < slots["legs"].sum()
+
+
 def test_legs_of_no_length_are_counted_and_hold_nothing(measure):
     load = measure(pl.DataFrame({"time": [MIDNIGHT] * 2, "duration": 0})).load
-    assert load.slots.rows() == [("(all)", MIDNIGHT, 0, 2, 0)]
+    assert load.slots.rows() == [("(all)", MIDNIGHT, 0, 2, 0, 0)]
     assert load.concurrency.rows() == [("(all)", 0, None)]

@@ -35,9 +35,10 @@ class Load:
     Attributes:
         pools: Each ``pool`` and its ``kind``: ``site``, ``total`` or ``group``.
         slots: For each ``pool`` and five-minute ``slot`` with traffic: the ``seconds`` held within
-            it, the ``legs`` that began in it and the seconds that those ``held`` in all. With
-            talk, likewise ``talk_seconds``, ``answered`` and ``talk_held``. A slot that came
-            twice as clocks changed has the mean of its two passes.
+            it, the ``legs`` that began in it, the seconds that those ``held`` in all, and how
+            many were ``answered``: those with talk or, in a log without it, with any length.
+            With talk, likewise ``talk_seconds`` and ``talk_held``. A slot that came twice as
+            clocks changed has the mean of its two passes.
         shares: The ``seconds`` that each ``group`` held in each ``pool``.
         concurrency: Each ``pool``'s ``peak`` of legs at once, first reached ``at`` this time;
             ``None`` if the durations are assumed.
@@ -56,7 +57,8 @@ def tally_load(legs: Frame, pool: str) -> dict[str, Tally]:
     """Sum legs by the slots in which they begin and end, for the pools that a column names."""
     tallies = {"shares": tally(legs, ["site", "group"], held=_DURATION.sum())}
     if "talk" not in legs.collect_schema():
-        return tallies | {"holding": _spans(legs, pool, _START, _DURATION)}
+        answered = (_DURATION > 0).cast(nw.Int64)
+        return tallies | {"holding": _spans(legs, pool, _START, _DURATION, answered=answered)}
     talk = nw.col("talk")
     served = {"answered": (talk > 0).cast(nw.Int64), "talk_held": talk}
     return tallies | {
