@@ -1,0 +1,59 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+
+import likelier as lk
+
+
+@pytest.fixture(scope="module")
+def table():
+    rng = np.random.default_rng(0)
+    kind = rng.choice(["small", "large"], 400)
+    return pl.DataFrame(
+        {
+            "id": [f"row {at}" for at in range(400)],
+            "weight": rng.normal(np.where(kind == "large", 20, 10)),
+            "colour": np.where((kind == "large") ^ (rng.random(400) < 0.1), "red", "blue"),
+            "noise": pl.Series(rng.normal(size=400)).scatter(range(0, 400, 9), None),
+            "kind": kind,
+        }
+    )
+
+
+def test_each_part_finds_what_was_put_in(table):
+    found = lk.explore(table, target="Kind")
+    assert found.clusters.k == 2
+    assert found.classifier.assessment.error.estimate < 0.02
+    assert not found.graph.graph.neighbours("noise")
+    assert "weight" in found.graph.graph.neighbours("kind")
+    assert sum("'id'" in note for note in found.to_dict()["notes"]) == 1
+
+
+def test_the_order_of_columns_changes_no_finding(table):
+    one, other = (lk.explore(table.select(names)) for names in (table.columns, table.columns[::-1]))
+    assert set(one.graph.graph.edges) == set(other.graph.graph.edges)
+    assert np.array_equal(one.clusters.labels, other.clusters.labels)
+
+
+def test_a_single_column_is_explored_as_far_as_it_goes(table):
+    found = lk.explore(table.select("weight"))
+    assert found.clusters.k == 2
+    assert json.loads(json.dumps(found.to_dict()))["rows"] == 400
+
+
+def test_a_table_with_nothing_to_learn_from_says_why(table):
+    with pytest.raises(lk.LikelierError, match=r"No column .* 'id'"):
+        lk.explore(table.select("id"))
+
+
+def test_the_command_writes_one_report_and_prints_its_findings(likelier, table, tmp_path):
+    table.write_csv(source := tmp_path / "table.csv")
+    report = tmp_path / "look.html"
+    answer = likelier("explore", source, "--target", "kind", "--out", report, "--json").json
+    assert [column["name"] for column in answer["columns"]] == table.columns
+    assert answer["findings"][0] in report.read_text()
+    refused = likelier("explore", source, "--target", "knid", "--out", report)
+    assert refused.code == 2
+    assert "Did you mean 'kind'?" in refused.err

@@ -1,0 +1,98 @@
+import json
+from datetime import date, datetime
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import likelier as lk
+
+BANK = {
+    "time": "date,vru_entry",
+    "group": "type",
+    "duration": "vru_time,q_time,ser_time",
+    "where": "outcome!=PHANTOM",
+}
+
+
+@pytest.fixture(scope="module")
+def network():
+    return lk.simulate(days=14, n_groups=32, rows=60_000, seed=3)
+
+
+@pytest.fixture(scope="module")
+def found(network):
+    return lk.study(network.log)
+
+
+def test_a_simulated_network_is_recovered(network, found):
+    assert found.calls.sort("start", "group", "caller").equals(network.calls)
+    both = found.groups.join(network.groups, on="group", suffix="_true")
+    assert adjusted_rand_score(both["cluster"], both["cluster_true"]) >= 0.9
+
+
+def test_the_forecast_covers_the_next_week_of_the_same_network():
+    log = lk.simulate(days=28, n_groups=16, seed=1).log
+    past = log.filter(pl.col("Date") < "2024-01-22")
+    truth = lk.study(log).behaviour.hourly.group_by("hour").agg(pl.sum("calls")).sort("hour")
+    low, high = lk.study(past).forecast.interval(0.95)
+    calls = truth["calls"].tail(168).to_numpy()
+    assert 0.85 <= np.mean((low <= calls) & (calls <= high))
+    assert np.mean(high - low) < 0.8 * calls.mean()
+
+
+def test_time_and_identity_are_only_ever_causes(found):
+    causes = {"hour of day", "weekday", "group"}
+    touching = [edge for edge in found.graph.edges if causes & {edge[0], edge[2]}]
+    assert touching
+    assert all(a in causes and mark == "-->" and b not in causes for a, mark, b in touching)
+    assert all(0 <= link.confidence <= 1 for link in found.graph.hourly.links)
+
+
+def test_the_order_of_rows_changes_nothing(network, found):
+    shuffled = lk.study(network.log.sample(fraction=1, shuffle=True, seed=0))
+    assert json.dumps(shuffled.to_dict()) == json.dumps(found.to_dict())
+
+
+def test_times_alone_give_a_forecast_and_say_what_more_would_add(network):
+    found = lk.study(network.calls.select(time="start"))
+    assert (found.clusters, found.capacity, len(found.forecast.mean)) == (None, None, 168)
+    assert "--group" in str(found)
+    assert "--duration" in str(found)
+    with pytest.raises(lk.LikelierError, match="need the calls' lengths"):
+        found.what_if(growth=0.1)
+
+
+def test_one_call_is_a_study_too(tmp_path):
+    found = lk.study(pl.DataFrame({"time": [datetime(2024, 3, 1, 9)], "duration": [5]}))
+    lk.write_report(found, tmp_path / "report.html")
+    assert "The log holds 1 call" in (tmp_path / "report.html").read_text()
+
+
+def test_eight_seconds_of_radio_say_what_needs_more_history(data):
+    found = lk.study(data / "logs" / "radio-32-rows.tsv")
+    assert len(found.calls) == 8
+    assert (found.graph, found.clusters, found.forecast) == (None, None, None)
+    assert "More history is needed" in found.notes[0]
+
+
+def test_the_dispatch_log_shows_three_outages_and_a_blizzard(data):
+    found = lk.study(data / "logs" / "dispatch-911.csv.gz", time="time", group="township")
+    assert found.reading.calls == found.reading.rows_read == 99_489
+    spells = found.incidents.spells
+    ends = spells.filter(kind="outage")["end"].dt.date().to_list()
+    assert ends == [date(2015, 12, 18), date(2015, 12, 19), date(2016, 5, 2)]
+    assert date(2016, 1, 23) in spells.filter(kind="surge")["start"].dt.date()
+
+
+def test_the_banks_saturdays_are_ordinary_and_its_absent_days_bend_nothing(data):
+    found = lk.study(data / "logs" / "bank-*.txt.gz", **BANK)
+    assert found.reading.calls == found.reading.rows_used
+    assert 6 not in found.incidents.spells["start"].dt.weekday()
+    calls = found.calls.group_by(day=pl.col("start").dt.date()).len()
+    usual = calls.group_by(weekday=pl.col("day").dt.weekday()).agg(pl.median("len"))
+    ahead = pl.DataFrame({"time": found.forecast.times, "calls": found.forecast.mean})
+    days = ahead.group_by(weekday=pl.col("time").dt.weekday()).agg(pl.sum("calls"))
+    days = days.join(usual, on="weekday")
+    assert days["calls"].to_numpy() == pytest.approx(days["len"].to_numpy(), rel=0.25)
