@@ -6,11 +6,13 @@ evidence stands behind it.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ._filter import Floats, Integers
 from ._outlook import NearZero, Outlook, Smooth, mean_size, transform
+from ._series import Series
 
 _TAILS = 1.25
 _WIDEN = 1.05
@@ -32,6 +34,13 @@ class Record:
     steps: Integers
     leads: Integers
     recency: Floats
+
+    @cached_property
+    def outcomes(self) -> Integers:
+        """The steps that were forecast, each once."""
+        first = self.steps.min()
+        steps: Integers = first + np.flatnonzero(np.bincount(self.steps - first))
+        return steps
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,14 @@ class Target:
         return _WIDEN * (1 + _SHORT / self.history)
 
 
-def smooth_outlook(record: Record, target: Target, least: float) -> Outlook:
+def calibrate(series: Series, record: Record, target: Target) -> Outlook:
+    """Give a forecast of a series the distribution that its record suggests."""
+    if series.near_zero:
+        return _near_zero(record, target, series.whole)
+    return _smooth(record, target, float(series.seen.min()))
+
+
+def _smooth(record: Record, target: Target, least: float) -> Outlook:
     """Put symmetric errors on the scale where they are likeliest; ``least`` is the data's."""
     growth, options = target.growth[record.leads], []
     for power in (1.0, 0.5, 0.0) if least > 0 else (1.0,):
@@ -76,13 +92,15 @@ def smooth_outlook(record: Record, target: Target, least: float) -> Outlook:
             cost -= np.log(power or 1) + (power - 1) * _mean(np.log(record.actual), record)
         # So wide a lognormal has its mean far out in a tail that no data supports.
         if power or spread.max() < 0.6:
-            options.append((cost, power, transform(np.maximum(target.centre, floor), power), spread))
+            options.append(
+                (cost, power, transform(np.maximum(target.centre, floor), power), spread)
+            )
     _, power, centre, spread = min(options, key=lambda option: option[0])
     response = target.response[: len(centre)]
     return Smooth(response, centre, spread, power, _TAILS, 0.0 if least > 0 else -np.inf)
 
 
-def near_zero_outlook(record: Record, target: Target, whole: bool) -> Outlook:
+def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     """Let the variance follow a power of the mean, as Taylor's law of counts has it."""
     squares = ((record.actual - record.forecasts) / target.growth[record.leads]) ** 2
     level = _mean(record.actual, record)
@@ -115,7 +133,7 @@ def _factors(sizes: Floats, record: Record, target: Target) -> tuple[Floats, flo
     expected *= np.interp(np.log2(target.leads + 1), centres, by_lead)
     if target.period > 1:
         phases = record.steps % target.period
-        cycles = np.bincount(np.unique(record.steps) % target.period, minlength=target.period)
+        cycles = np.bincount(record.outcomes % target.period, minlength=target.period)
         by_phase = _shrunk(sizes / fitted, phases, record, cycles / (cycles + 10))
         fitted *= by_phase[phases]
         expected *= by_phase[target.steps % target.period]

@@ -1,4 +1,4 @@
-"""A few good models, weighed and calibrated by their errors from earlier origins."""
+"""A few good models, weighed by their errors from earlier origins."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ._calibration import Record, Target, near_zero_outlook, smooth_outlook
+from ._calibration import Record, Target, calibrate
 from ._filter import Floats, Integers
 from ._member import Baseline, Member
 from ._outlook import Outlook
@@ -21,12 +21,16 @@ _SHARP = 0.4
 _HALF = 0.4
 
 
-class Combined(NamedTuple):
-    """A forecast, the weight of each member in it, and how that mix fared before."""
+class Course(NamedTuple):
+    """A point forecast, how the same method fared before, and the weights of its members."""
 
-    outlook: Outlook
-    weights: Floats
+    target: Target
     record: Record
+    weights: Floats
+
+    def outlook(self, series: Series) -> Outlook:
+        """Give the forecast a distribution, knowing only the values before it."""
+        return calibrate(series.head(int(self.target.steps[0])), self.record, self.target)
 
 
 @dataclass(frozen=True)
@@ -40,94 +44,123 @@ class Ensemble:
     def choose(cls, series: Series, seasons: tuple[float, ...], horizon: int) -> Self:
         """Search for models, and keep those that carry the weight."""
         everyone = cls(search(series, seasons), seasons)
-        weights = everyone.forecast(series, min(horizon, _LONGEST_LEAD)).weights
+        weights = everyone.course(series, min(horizon, _LONGEST_LEAD)).weights
         best = np.argsort(-weights, kind="stable")[:_MOST_MEMBERS]
         kept = [everyone.members[at] for at in best if weights[at] > 0.01 * weights.max()]
         return replace(everyone, members=kept)
 
-    def forecast(self, series: Series, horizon: int) -> Combined:
-        """Forecast from the end of the series."""
-        return self.forecasts(series, np.array([len(series)]), horizon)[0]
+    @property
+    def warmup(self) -> int:
+        """The steps that must pass before every member can forecast."""
+        return max(member.warmup for member in self.members)
 
-    def forecasts(self, series: Series, origins: Integers, horizon: int) -> list[Combined]:
-        """Forecast from each of some rising origins, knowing only the values before it."""
+    def course(self, series: Series, horizon: int, warmup: int = 0) -> Course:
+        """Forecast from the end of the series."""
+        return self.courses(series, np.array([len(series)]), horizon, warmup)[0]
+
+    def courses(
+        self, series: Series, origins: Integers, horizon: int, warmup: int = 0
+    ) -> list[Course]:
+        """Forecast from each of some rising origins, knowing only the values before it.
+
+        Ensembles that are given the same gaps, seasons and ``warmup`` have matching records.
+        """
         seen = np.flatnonzero(~np.isnan(series.values))
-        idle = origins - 1 - seen[np.searchsorted(seen, origins) - 1]
-        past, window = self._past_origins(seen, origins[0], origins[-1], horizon)
-        reach = min(horizon, _LONGEST_LEAD)
+        ends = seen[np.searchsorted(seen, origins) - 1] + 1
+        reach, idle = min(horizon, _LONGEST_LEAD), origins - ends
+        past, window = self._past_origins(seen[0], ends, reach, max(warmup, self.warmup))
         earlier = np.array([m.roll(series, past, reach).forecasts for m in self.members])
         rolled = [m.roll(series, origins, horizon + idle.max()) for m in self.members]
         later, responses = (np.array(part) for part in zip(*rolled, strict=True))
         steps = past[:, None] + np.arange(reach)
         actual = np.append(series.values, np.full(reach, np.nan))[steps]
+        period, ahead = round(self.seasons[0]) if self.seasons else 1, np.arange(horizon)
 
-        combined = []
-        for at, origin in enumerate(origins.tolist()):
-            end = origin - idle[at]
-            rows, leads = np.nonzero((steps < end) & (steps >= end - window) & ~np.isnan(actual))
-            aimed = steps[rows, leads]
-            recency = 0.5 ** ((end - aimed) / (_HALF * window))
-            record = Record(earlier[:, rows, leads], actual[rows, leads], aimed, leads, recency)
-            ahead, known = np.arange(horizon), series.head(origin)
-            period = round(self.seasons[0]) if self.seasons else 1
-            target = Target(
-                later[:, at, :horizon],
-                origin + ahead,
-                idle[at] + ahead,
-                responses,
-                period,
-                len(known.seen),
+        courses = []
+        for at, (origin, end) in enumerate(zip(origins.tolist(), ends.tolist(), strict=True)):
+            used = np.flatnonzero((steps < end) & (steps >= end - window) & ~np.isnan(actual))
+            aimed, known = steps.take(used), series.head(origin)
+            record = Record(
+                forecasts=earlier.reshape(len(earlier), -1).take(used, axis=1),
+                actual=actual.take(used),
+                steps=aimed,
+                leads=used % reach,
+                recency=np.exp2((aimed - end) / (_HALF * max(window, 1))),
             )
-            combined.append(self._combine(known, record, target))
-        return combined
+            target = Target(
+                centre=later[:, at, :horizon],
+                steps=origin + ahead,
+                leads=idle[at] + ahead,
+                response=responses,
+                period=period,
+                history=len(known.seen),
+            )
+            courses.append(self._mix(known, record, target))
+        return courses
 
-    def _past_origins(self, seen: Integers, first: int, last: int, lead: int) -> tuple[Integers, int]:
+    def _past_origins(
+        self, first: int, ends: Integers, reach: int, warmup: int
+    ) -> tuple[Integers, int]:
         """Space origins over the recent past so that they visit every point of the season."""
-        end = int(seen[np.searchsorted(seen, first) - 1]) + 1
-        warmup = max(member.warmup for member in self.members) + int(seen[0])
-        earliest = max(min(warmup + (end - warmup) // 4, end - 1), warmup - int(seen[0]), 1)
+        end, ready = int(ends[0]), first + warmup
+        earliest = max(min(ready + (end - ready) // 4, end - 1), warmup, first + 1)
         longest = max([period for period in self.seasons if period < end / 3], default=1)
-        window = min(end - earliest, max(round(8 * longest), 8 * min(lead, _LONGEST_LEAD), 200))
+        window = min(end - earliest, max(round(8 * longest), 8 * reach, 200))
         stride = max(window // _PAST_ORIGINS, 1)
         while any(math.gcd(stride, round(period)) > 1 for period in self.seasons):
             stride += 1
-        return np.arange(end - window, max(last, end - window + 1), stride), window
+        return np.arange(end - window, max(ends[-1], end - window + 1), stride), window
 
-    def _combine(self, series: Series, record: Record, target: Target) -> Combined:
+    def _mix(self, series: Series, record: Record, target: Target) -> Course:
         """Mix a record and a target that still hold a row for each member."""
-        least, near_zero = float(series.seen.min()), series.near_zero
         past, ahead = record.forecasts, target.centre
-        if least >= 0:
+        if series.seen.min() >= 0:
             past, ahead = np.maximum(past, 0), np.maximum(ahead, 0)
         if not len(record.actual):
             # Nothing to check against: the spread of the values stands in for the errors.
             count = len(series.seen)
             past, first = np.repeat(ahead[:, :1], count, axis=1), np.zeros(count, dtype=np.int64)
             record = Record(past, series.seen, np.arange(count), first, np.ones(count))
-        if near_zero:
-            past, ahead = self._as_means(past, ahead, record, target)
-        weights = _weigh(past - record.actual, len(np.unique(record.steps)), squared=near_zero)
-        record = replace(record, forecasts=weights @ past)
+        if series.near_zero:
+            past, ahead = self._as_means(past, ahead, record)
+        weights = _weigh(past - record.actual, len(record.outcomes), squared=series.near_zero)
         target = replace(target, centre=weights @ ahead, response=weights @ target.response)
-        if near_zero:
-            return Combined(near_zero_outlook(record, target, series.whole), weights, record)
-        return Combined(smooth_outlook(record, target, least), weights, record)
+        return Course(target, replace(record, forecasts=weights @ past), weights)
 
-    def _as_means(
-        self, past: Floats, ahead: Floats, record: Record, target: Target
-    ) -> tuple[Floats, Floats]:
+    def _as_means(self, past: Floats, ahead: Floats, record: Record) -> tuple[Floats, Floats]:
         """Add to each squared forecast of a root the variance that squaring loses."""
         past, ahead = past.copy(), ahead.copy()
         for row in (at for at, member in enumerate(self.members) if member.power < 1):
             # That variance depends on the level: it is nothing where the series is always zero.
             squares = (np.sqrt(record.actual) - np.sqrt(past[row])) ** 2
             order = np.argsort(past[row], kind="stable")
-            bands = np.array_split(order, min(max(len(np.unique(record.steps)) // 100, 1), 6))
+            bands = np.array_split(order, min(max(len(record.outcomes) // 100, 1), 6))
             levels = [past[row, band].mean() for band in bands]
             lost = [squares[band].mean() for band in bands]
             ahead[row] += np.interp(ahead[row], levels, lost)
             past[row] += np.interp(past[row], levels, lost)
         return past, ahead
+
+
+def added(parts: Sequence[Course]) -> Course:
+    """Add up forecasts with matching records.
+
+    The sum's past errors are the sums of the parts' errors, so they carry whatever correlation
+    the parts have.
+    """
+    sizes = np.array([np.mean((p.record.actual - p.record.forecasts) ** 2) for p in parts]) + 1e-300
+    shares = sizes / sizes.sum()
+    target = replace(
+        parts[0].target,
+        centre=np.sum([part.target.centre for part in parts], axis=0),
+        response=shares @ np.array([part.target.response for part in parts]),
+    )
+    record = replace(
+        parts[0].record,
+        forecasts=np.sum([part.record.forecasts for part in parts], axis=0),
+        actual=np.sum([part.record.actual for part in parts], axis=0),
+    )
+    return Course(target, record, shares)
 
 
 def _weigh(errors: Floats, evidence: int, *, squared: bool) -> Floats:

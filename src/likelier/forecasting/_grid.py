@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from likelier.core import LikelierError, counted
@@ -87,6 +88,11 @@ class Grid:
             case "month end":
                 return ((ticks + 1).astype("M8[M]").astype("M8[D]") - 1).astype("M8[us]")
         return ticks.astype("M8[us]")
+
+    def column(self, times: Times) -> pl.Series:
+        """Make a column of times, or of dates if no step has a time of day."""
+        timed = self.unit == "microsecond" and (self.start % DAY or self.step % DAY)
+        return pl.Series(times if timed or self.unit == "number" else times.astype("M8[D]"))
 
     def _ticks(self, times: Times) -> Integers:
         if self.unit == "weekday":

@@ -76,7 +76,9 @@ class Orders:
         point = np.zeros(self.size)
         firsts = np.cumsum(self.factors[:, 2]) - self.factors[:, 2]
         for at, (side, period, _) in zip(firsts, self.factors.tolist(), strict=True):
-            point[at] = (0.5 if period > 1 else 0.0) if side else 0.7 * (period not in self.differences)
+            point[at] = (
+                (0.5 if period > 1 else 0.0) if side else 0.7 * (period not in self.differences)
+            )
         return point
 
     def polynomials(self, point: Floats) -> tuple[Floats, Floats]:

@@ -108,7 +108,11 @@ class Series:
 
 def check_count(value: object, what: str, *, least: int = 1, most: int) -> None:
     """Refuse anything but a whole number in a range."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
         raise LikelierError(
             f"{what} must be a whole number from {least:,} to {most:,}, but is {value!r}."
         )

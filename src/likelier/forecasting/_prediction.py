@@ -1,0 +1,93 @@
+"""What every kind of forecast offers."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from likelier.core import Chart, LikelierError, Result, Table, check_fraction, plain
+
+from . import _plot
+from ._filter import Floats
+from ._grid import Times
+from ._outlook import Outlook
+from ._series import Series, check_count
+
+_MOST_DRAWN = 50_000_000
+_BOUNDS = ("low80", "high80", "low95", "high95")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prediction(Result):
+    """The distribution of a series' coming values."""
+
+    _series: Series
+    _outlook: Outlook
+    _seed: int
+
+    @property
+    def horizon(self) -> int:
+        """The number of steps forecast."""
+        return len(self._outlook.response)
+
+    @property
+    def times(self) -> Times:
+        """The time of each step, or its position if the series came without times."""
+        return self._series.future_times(self.horizon)
+
+    @property
+    def mean(self) -> Floats:
+        """The expected value at each step."""
+        return self._outlook.mean.copy()
+
+    @property
+    def median(self) -> Floats:
+        """The value that each step is as likely to exceed as not."""
+        return self.quantile(0.5)
+
+    def quantile(self, q: float) -> Floats:
+        """Return the value that each step stays under with probability ``q``."""
+        check_fraction(q, "A quantile")
+        return self._outlook.quantile(q)
+
+    def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """Return the low and high bounds of each step's central interval."""
+        check_fraction(level, "The level")
+        return self._outlook.interval(level)
+
+    def paths(self, n: int = 1000) -> Floats:
+        """Draw ``n`` futures, a row for each. Totals and peaks get their intervals from these."""
+        check_count(n, "The number of paths", most=_MOST_DRAWN // self.horizon)
+        return self._outlook.paths(n, self._seed)
+
+    def to_frame(self) -> pl.DataFrame:
+        """Return each step's time, mean, median, and 80% and 95% bounds."""
+        bounds = dict(zip(_BOUNDS, (*self.interval(0.8), *self.interval(0.95)), strict=True))
+        time = self._series.grid.column(self.times)
+        return pl.DataFrame({"time": time, "mean": self.mean, "median": self.median, **bounds})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the result as JSON-ready data, with a row for each step."""
+        return {"forecast": plain(self.to_frame())} | super().to_dict()
+
+    def plot(self) -> Chart:
+        """Draw the recent past, and the forecast with its 80% and 95% intervals."""
+        series = self._series
+        steps = np.arange(max(len(series) - max(3 * self.horizon, 60), 0), len(series))
+        past = pl.DataFrame({"time": series.grid.times(steps), "value": series.values[steps]})
+        return _plot.fan(past, self.to_frame(), series.name)
+
+    def _steps(self, *, detail: bool) -> Table:
+        """Tabulate the forecast."""
+        first, label = len(self._series), self._series.grid.label
+        columns = (map(label, range(first, first + self.horizon)), self.mean, *self.interval())
+        names = ("time", "expected", "low (95%)", "high (95%)")
+        return Table("Step by step", names, list(zip(*columns, strict=True)), detail=detail)
+
+
+def checked_seed(seed: int) -> int:
+    """Refuse a seed that NumPy would refuse later."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise LikelierError(f"The seed must be a whole number from 0 up, but is {seed!r}.")
+    return int(seed)

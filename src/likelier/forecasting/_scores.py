@@ -1,0 +1,145 @@
+"""How rival forecasts fared on the same origins."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from scipy import special
+
+from likelier.core import Chart, Figure, Result, Section, Table, counted, listed, percent
+
+from . import _plot
+from ._ensemble import Course
+from ._filter import Floats, Integers
+from ._series import Series
+
+CLEAR = 0.05
+
+_HEADINGS = ("method", "MAE", "MASE", "normalised MSE", "95% interval held", "p against the best")
+_FORMATS = dict(zip(_HEADINGS[2:], (".3f", ".3f", ".1%", ".3f"), strict=True))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Backtest(Result):
+    """Forecasts from rolling origins, held against what then happened.
+
+    Attributes:
+        scores: A row for each method, the best first: ``mae``; ``mase``, that error over the
+            training data's seasonal naive error; ``nmse``, the squared error over the outcomes'
+            variance; ``coverage`` of the 95% intervals; and ``p_value``, of Diebold and Mariano's
+            test that its absolute errors equal the winner's.
+        winner: The method of least mean absolute error.
+        origins: The number of origins.
+        horizon: The steps forecast from each.
+    """
+
+    scores: pl.DataFrame
+    winner: str
+    origins: int
+    horizon: int
+    _by_origin: pl.DataFrame
+    _series: Series
+
+    @classmethod
+    def of(cls, series: Series, methods: Mapping[str, Sequence[Course]], lag: int) -> Self:
+        """Score each method's forecasts from the same origins; ``lag`` is the scale's, for MASE."""
+        steps = np.array([course.target.steps for course in next(iter(methods.values()))])
+        origins, horizon = steps[:, 0], steps.shape[1]
+        actual = np.append(series.values, np.full(horizon, np.nan))[steps]
+        known, training = ~np.isnan(actual), series.values[: origins[0]]
+        changes = np.abs(training[lag:] - training[:-lag])
+        scale = np.nansum(changes) / max(np.count_nonzero(~np.isnan(changes)), 1)
+        rows, losses = [], {}
+        for name, courses in methods.items():
+            outlooks = [course.outlook(series) for course in courses]
+            errors = actual - np.array([outlook.mean for outlook in outlooks])
+            low, high = np.stack([outlook.interval(0.95) for outlook in outlooks], axis=1)
+            losses[name], mae = np.nansum(np.abs(errors), axis=1), np.abs(errors[known]).mean()
+            nmse = _ratio(np.mean(errors[known] ** 2), actual[known].var())
+            held = ((low <= actual) & (actual <= high))[known].mean()
+            rows.append((name, float(mae), _ratio(mae, scale), nmse, float(held)))
+        rows.sort(key=lambda row: row[1])
+        winner, overlap = rows[0][0], int(np.count_nonzero(origins < origins[0] + horizon))
+        tests = [diebold_mariano(losses[name] - losses[winner], overlap) for name, *_ in rows[1:]]
+        schema = {"method": pl.String} | dict.fromkeys(("mae", "mase", "nmse", "coverage"), float)
+        scores = pl.DataFrame(rows, schema, orient="row")
+        scores = scores.with_columns(p_value=pl.Series([None, *tests], dtype=pl.Float64))
+        times = series.grid.column(series.grid.times(origins))
+        by_origin = pl.concat(
+            pl.DataFrame({"time": times, "method": name, "mae": losses[name] / known.sum(axis=1)})
+            for name, *_ in rows
+        )
+        return cls(scores, winner, len(origins), horizon, by_origin, series)
+
+    def summary(self) -> Section:
+        """Say which method won, and whether its lead is more than chance."""
+        return Section(
+            f"Backtest of {self._series.name}", [self.verdict()], self.blocks(), self.notes
+        )
+
+    def verdict(self) -> str:
+        """Put the result in a sentence."""
+        best, *others = self.scores.iter_rows(named=True)
+        rivals = listed(
+            f"{row['mae']:,.4g} for the {row['method']}{doubt(row['p_value'])}" for row in others
+        )
+        return (
+            f"The {self.winner} did best in {counted(self.origins, 'trial')} on held-out values, "
+            f"each {self._series.grid.span(self.horizon)} ahead: a mean absolute error of "
+            f"{best['mae']:,.4g}, against {rivals}. Its 95% intervals held "
+            f"{percent(best['coverage'])} of the outcomes."
+        )
+
+    def blocks(self) -> list[Table | Figure]:
+        """Return the scores, and their chart."""
+        caption = (
+            "The models were fitted before the first origin, and each forecast knew only earlier "
+            f"values. A p under {CLEAR} says that the best method's lead is more than chance."
+        )
+        return [
+            Table("Backtest", _HEADINGS, self.scores.rows(), _FORMATS, caption),
+            Figure("Error of the forecasts from each origin", self.plot),
+        ]
+
+    def plot(self) -> Chart:
+        """Draw each method's error from each origin."""
+        return _plot.rivals(self._by_origin)
+
+
+def doubt(p_value: float | None) -> str:
+    """Flag a rival that the winner has not clearly beaten."""
+    return "" if p_value is not None and p_value < CLEAR else " (too close to call)"
+
+
+def diebold_mariano(differences: Floats, overlap: int) -> float | None:
+    """Test that a difference of losses has mean 0, when ``overlap`` forecasts share outcomes.
+
+    This is Diebold and Mariano's (1995) test with the small-sample correction of Harvey,
+    Leybourne and Newbold (1997). The variance is never put below that of independent losses.
+    """
+    n, centred = len(differences), differences - differences.mean()
+    if not differences.any():
+        return 1.0
+    if n <= overlap + 1:
+        return None
+    covariances = [centred[lag:] @ centred[: n - lag] / n for lag in range(overlap)]
+    variance = max(2 * sum(covariances) - covariances[0], covariances[0], 1e-300)
+    correction = (n + 1 - 2 * overlap + overlap * (overlap - 1) / n) / n
+    statistic = abs(differences.mean()) * math.sqrt(n * correction) / math.sqrt(variance)
+    return float(2 * special.stdtr(n - 1, -statistic))
+
+
+def rolling_origins(series: Series, count: int, stride: int, horizon: int) -> Integers:
+    """Step back from the end, and keep the origins that have an outcome to score."""
+    origins = len(series) - stride * np.arange(count, 0, -1)
+    seen = np.flatnonzero(~np.isnan(series.values))
+    before = np.searchsorted(seen, origins)
+    usable: Integers = origins[(before >= 3) & (np.searchsorted(seen, origins + horizon) > before)]
+    return usable
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole > 0 else None

@@ -1,0 +1,144 @@
+"""Hourly calls forecast part by part, and held against simpler ways."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from likelier.core import Block, Chart, Figure, LikelierError, Section, thread_map
+
+from . import _plot, _sum_words
+from ._ensemble import Course, Ensemble, added
+from ._filter import Floats, Integers
+from ._grid import HOUR, Grid
+from ._member import Baseline
+from ._prediction import Prediction, checked_seed
+from ._scores import Backtest, rolling_origins
+from ._seasons import choose_seasons
+from ._series import Series, numbers
+from ._sum_words import BASELINES, DAY, PARTS, TOTAL, WEEK
+
+_MOST_ORIGINS = 28
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SumForecast(Prediction):
+    """A forecast of hourly calls, by the method that did best on the recent past.
+
+    Attributes:
+        winner: That method.
+        parts: The expected calls of each part, from its own models.
+        backtest: How the methods fared, or ``None`` if the history is too short to tell.
+    """
+
+    winner: str
+    parts: Mapping[str, Floats]
+    backtest: Backtest | None
+
+    def summary(self) -> Section:
+        """Say how many calls to expect, and how far to trust that."""
+        paths, times = self.paths(), self.times.tolist()
+        findings = [
+            _sum_words.expectation(self._series.values, times, self.mean, paths, self.interval()),
+            _sum_words.trust(self.winner, self.backtest),
+        ]
+        caption = "The bands are 80% and 95% intervals. Hours left out of the fit are gaps."
+        blocks: list[Block] = [
+            Figure("Calls an hour", self.plot, caption),
+            _sum_words.days(times, self.mean, paths),
+        ]
+        if len(self.parts) > 1:
+            blocks.append(Figure("Expected calls of each part, from its own models", self._stack))
+        if self.backtest:
+            blocks += self.backtest.blocks()
+        return Section("Forecast", findings, [*blocks, self._steps(detail=True)], self.notes)
+
+    def _stack(self) -> Chart:
+        frames = (
+            pl.DataFrame({"time": self.times, "part": name, "mean": mean})
+            for name, mean in self.parts.items()
+        )
+        return _plot.stack(pl.concat(frames), self._series.name)
+
+
+def forecast_sum(
+    parts: Mapping[str, ArrayLike], *, start: datetime, horizon: int = WEEK, seed: int = 0
+) -> SumForecast:
+    """Forecast a total of hourly calls whose parts, such as clusters of groups, are known.
+
+    The sum of the parts' forecasts, a forecast of the total, last week's calls and the
+    hour-of-week mean compete on daily origins over the last four weeks. The best one forecasts.
+
+    Args:
+        parts: The calls of each part in each hour. NaN in any part makes the hour a gap.
+        start: The first hour, on the local clock.
+        horizon: The hours to forecast.
+        seed: Seeds the sample paths.
+
+    Example:
+        >>> rng = np.random.default_rng(0)
+        >>> parts = {"fire": rng.poisson(4, 240), "police": rng.poisson(16, 240)}
+        >>> found = forecast_sum(parts, start=datetime(2024, 3, 4), horizon=24)
+        >>> round(found.mean.mean()), len(found.backtest.scores)
+        (20, 4)
+    """
+    total, series = _aligned(parts, start)
+    total.check_future(horizon)
+    days = min(len(total.seen) // (3 * DAY), _MOST_ORIGINS)
+    origins, backtest, winner = rolling_origins(total, days, DAY, horizon), None, TOTAL
+    baselines: dict[str, Baseline] = {}
+    if len(origins) > 1:
+        period = WEEK if origins[0] > WEEK else DAY
+        baselines = {name: line for name, line in BASELINES.items() if line.period == period}
+        trials = _methods(total, series, baselines, origins, horizon)[0]
+        backtest = Backtest.of(total, trials, DAY)
+        winner = backtest.winner
+    methods, each = _methods(total, series, baselines, np.array([len(total)]), horizon)
+    return SumForecast(
+        _series=total,
+        _outlook=methods[winner][0].outlook(total),
+        _seed=checked_seed(seed),
+        winner=winner,
+        parts={name: courses[0].target.centre for name, courses in zip(parts, each, strict=True)},
+        backtest=backtest,
+        notes=tuple(choose_seasons(total, (DAY, WEEK))[1]),
+    )
+
+
+def _methods(
+    total: Series,
+    parts: list[Series],
+    baselines: Mapping[str, Baseline],
+    origins: Integers,
+    horizon: int,
+) -> tuple[dict[str, list[Course]], list[list[Course]]]:
+    """Fit before the first origin; return each method's forecasts, and each part's."""
+    first, everything = int(origins[0]), [total, *parts] if len(parts) > 1 else [total]
+    seasons = choose_seasons(total.head(first), (DAY, WEEK))[0]
+    fitted = thread_map(lambda one: Ensemble.choose(one.head(first), seasons, horizon), everything)
+    warmup = max(ensemble.warmup for ensemble in fitted)
+    whole, *each = thread_map(
+        lambda at: fitted[at].courses(everything[at], origins, horizon, warmup), range(len(fitted))
+    )
+    methods = {TOTAL: whole}
+    if each:
+        methods[PARTS] = [added(courses) for courses in zip(*each, strict=True)]
+    for name, baseline in baselines.items():
+        methods[name] = Ensemble([baseline], seasons).courses(total, origins, horizon)
+    return methods, each or [whole]
+
+
+def _aligned(parts: Mapping[str, ArrayLike], start: datetime) -> tuple[Series, list[Series]]:
+    """Return the total, and the parts with the total's gaps."""
+    rows = [numbers(values, f"the part {name!r}") for name, values in parts.items()]
+    if len({len(row) for row in rows}) != 1:
+        raise LikelierError("Give one or more parts, each with a value for the same hours.")
+    grid = Grid(
+        "microsecond", int(np.datetime64(start.replace(tzinfo=None), "us").astype(int)), HOUR
+    )
+    total = Series(np.sum(rows, axis=0), grid, name="calls").checked()
+    gaps = np.isnan(total.values)
+    return total, [replace(total, values=np.where(gaps, np.nan, row)) for row in rows]

@@ -1,0 +1,84 @@
+"""A forecast of calls in a planner's words."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+
+import numpy as np
+
+from likelier.core import Table, counted, listed, percent
+
+from ._filter import Floats
+from ._member import Baseline
+from ._scores import Backtest, doubt
+
+DAY, WEEK = 24, 168
+PARTS, TOTAL = "sum of the parts' forecasts", "forecast of the total"
+BASELINES = {
+    "hour-of-week mean": Baseline(WEEK, average=True),
+    "repeat of last week": Baseline(WEEK, average=False),
+    "hour-of-day mean": Baseline(DAY, average=True),
+    "repeat of yesterday": Baseline(DAY, average=False),
+}
+
+_BOUNDS = (0.025, 0.975)
+
+
+def expectation(
+    past: Floats, times: Sequence[datetime], mean: Floats, paths: Floats, bounds: Sequence[Floats]
+) -> str:
+    """Say how many calls will come in all, and in the busiest hour."""
+    hours, peak = len(mean), int(mean.argmax())
+    span = {WEEK: "week", DAY: "day"}.get(hours, counted(hours, "hour"))
+    low, high = np.quantile(paths.sum(axis=1), _BOUNDS)
+    before = past[-hours:].sum() if len(past) >= hours else np.nan
+    against = "" if np.isnan(before) else f"; the {span} before had {before:,.0f}"
+    return (
+        f"Expect about {_about(mean.sum())} calls in the {span} from {_hour(times[0])} (95% "
+        f"interval {_about(low)} to {_about(high)}){against}. The busiest hour should be "
+        f"{_hour(times[peak])}, with about {_about(mean[peak])} ({_about(bounds[0][peak])} to "
+        f"{_about(bounds[1][peak])})."
+    )
+
+
+def trust(winner: str, backtest: Backtest | None) -> str:
+    """Say which method forecasts, and how it and its rivals fared."""
+    if backtest is None:
+        return (
+            "Treat that forecast as rough: testing it against the past takes six days of "
+            "history, and it is at its best with four weeks."
+        )
+    best, *others = backtest.scores.iter_rows(named=True)
+    rivals = listed(
+        f"{row['mae']:,.2f} for the {row['method']}{doubt(row['p_value'])}" for row in others
+    )
+    plain = "No model beat the plain" if winner in BASELINES else "The best method was the"
+    return (
+        f"{plain} {winner} when tried on {counted(backtest.origins, 'recent day')}, so it gives "
+        f"these figures. It missed by {best['mae']:,.2f} calls an hour on average, against "
+        f"{rivals}. Its 95% intervals held {percent(best['coverage'])} of the hours."
+    )
+
+
+def days(times: Sequence[datetime], mean: Floats, paths: Floats) -> Table:
+    """Add the hours up by day."""
+    rows = []
+    for day, group in groupby(range(len(times)), key=lambda at: times[at].date()):
+        hours = list(group)
+        label = f"{day:%a} {day.day} {day:%b}"
+        label += f" ({counted(len(hours), 'hour')})" if len(hours) < DAY else ""
+        low, high = np.quantile(paths[:, hours].sum(axis=1), _BOUNDS)
+        peak = hours[mean[hours].argmax()]
+        rows.append((label, mean[hours].sum(), low, high, f"{times[peak]:%H:%M}", mean[peak]))
+    columns = ("day", "calls", "low (95%)", "high (95%)", "busiest hour", "calls then")
+    formats = dict.fromkeys((*columns[1:4], columns[5]), ",.0f")
+    return Table("Day by day", columns, rows, formats)
+
+
+def _hour(time: datetime) -> str:
+    return f"{time:%a} {time.day} {time:%b %H:%M}"
+
+
+def _about(calls: float) -> str:
+    """Round to three digits at most: more would claim too much."""
+    return f"{float(f'{calls:.3g}'):,.0f}"
