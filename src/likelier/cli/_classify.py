@@ -8,8 +8,7 @@ from cyclopts import Parameter, validators
 import likelier as lk
 from likelier.core import LikelierError
 
-from ._interval import only_report
-from ._output import Json, Seed, guard, show, wrote
+from ._output import Json, Seed, guard, only_report, show, wrote
 from ._table_flags import DEFAULT_READING, TableFlags
 
 

@@ -7,8 +7,7 @@ from cyclopts import Parameter
 
 from likelier.core import LikelierError
 
-from ._interval import only_report
-from ._output import Json, Seed, guard, show
+from ._output import Json, Seed, guard, only_report, show
 from ._table_flags import DEFAULT_READING, TableFlags
 
 

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Literal
 
 import likelier as lk
-from likelier.core import LikelierError
 
-from ._output import Json, is_report, show
+from ._output import Json, only_report, show
 
 
 def interval(
@@ -34,9 +33,3 @@ def interval(
     # ERRORS is read as any number, so that a rate given in its place gets the library's advice.
     count: int = errors  # type: ignore[assignment]
     show(lk.error_interval(count, rows, level=level, method=method, side=side), json=json, out=out)
-
-
-def only_report(out: Path | None) -> None:
-    """Refuse any ``--out`` but a report, for a command that makes no table."""
-    if out is not None and not is_report(out):
-        raise LikelierError(f"Cannot write {out}: --out takes a report here. End it in .html.")
