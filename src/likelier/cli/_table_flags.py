@@ -23,6 +23,7 @@ class FileFlags:
         decimal: The decimal mark: point or comma. Detected by default.
         date_order: How to read 01/02/03. By default the data must settle it.
         header: The line that names the columns, or 0 if none does. Detected by default.
+        footer: How many rows at the end are totals or remarks. Detected by default.
     """
 
     missing: tuple[str, ...] = ()
@@ -33,6 +34,7 @@ class FileFlags:
     decimal: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     header: int | None = None
+    footer: int | None = None
 
 
 @Parameter(name="*", group="Reading")

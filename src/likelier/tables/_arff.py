@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from likelier.core import LikelierError
@@ -81,11 +81,11 @@ def open_arff(text: Text, options: ReadOptions) -> Source:
     return Delimited(
         name=name,
         names=names,
-        options=options,
+        options=replace(options, footer=0),
         notes=text.notes,
         categories=frozenset(n for n, kind in zip(names, attributes, strict=True) if kind.nominal),
         text=_Rows(text, first_line, tuple(attribute.zero for attribute in attributes)),
-        layout=Layout(names, (), first_line, len(names), footers=False),
+        layout=Layout(names, (), first_line, len(names)),
     )
 
 

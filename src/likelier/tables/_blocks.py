@@ -13,13 +13,14 @@ from likelier.core import counted
 from ._cells import quoted_row, shorten
 from ._formulas import unshielded
 from ._layout import Layout, is_footer
+from ._options import ReadOptions
 from ._records import Records
 from ._source import Batch, ragged_rows, trimmed, without_gaps
 from ._text import Block
 
 _Places: TypeAlias = NDArray[np.intp]
 
-_MOST_FOOTERS = 10
+_MOST_GUESSED_FOOTERS = 10
 _TAIL_ROWS = 30
 _NOWHERE = np.zeros(0, np.intp)
 
@@ -35,7 +36,7 @@ class BlockParser:
 
     separator: str
     layout: Layout
-    gaps: frozenset[str]
+    options: ReadOptions
     wanted: dict[str, int]
     unit: str
 
@@ -45,12 +46,12 @@ class BlockParser:
         lines = first_line + (np.arange(len(records)) if self.unit == "row" else records.lines)
         data = lines >= self.layout.first_line
         notes: tuple[str, ...] = ()
-        if last and self.layout.footers:
+        if last:
             end, footers = self._find_end(records, np.flatnonzero(data))
             data[end:] = False
             notes = tuple(
                 f"Skipped {self.unit} {lines[at]}, which looks like a footer: "
-                f"{quoted_row(records.cells(at))}."
+                f"{quoted_row(records.cells(at))}. If it is data, pass --footer 0."
                 for at in footers
             )
         fits = (records.widths >= self.layout.fewest) & (records.widths <= len(self.layout.names))
@@ -79,7 +80,7 @@ class BlockParser:
         )
         frame.columns = list(self.wanted)
         # Looking for one byte is far quicker than a pass over the cells, and often saves it.
-        gaps = [gap for gap in self.gaps if gap and all(byte in text for byte in gap.encode())]
+        gaps = [gap for gap in self.options.gaps if gap and all(b in text for b in gap.encode())]
         padding = set(b' \t"') - {ord(self.separator)}
         if any(byte in text for byte in padding) or not text.isascii():
             frame = trimmed(frame, ["", *gaps])
@@ -99,11 +100,14 @@ class BlockParser:
         return ragged_rows(rows)
 
     def _find_end(self, records: Records, data: _Places) -> tuple[int, Sequence[int]]:
-        """Return the record after the last row of data, and the footers from there on."""
-        filled = data[~records.blank(data)][-_TAIL_ROWS:].tolist()
+        """Return the record after the last row of data, and the footers that had to be guessed."""
+        filled = data[~records.blank(data)][-_TAIL_ROWS - (self.options.footer or 0) :].tolist()
+        if self.options.footer is not None:
+            count = len(filled) - self.options.footer
+            return (filled[count - 1] + 1 if count > 0 else 0), ()
         rows = [records.cells(at) for at in filled]
         count = len(rows)
-        while count > max(len(rows) - _MOST_FOOTERS, 1):
+        while count > max(len(rows) - _MOST_GUESSED_FOOTERS, 1):
             recent = filled[max(count - 4, 0) : count]
             set_apart = recent[-1] - recent[0] >= len(recent)
             if not is_footer(rows[count - 1], rows[: count - 1], self.layout, set_apart=set_apart):

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from ._blocks import BlockParser
-from ._layout import Layout, find_layout
+from ._layout import Layout, Row, find_layout
 from ._limits import check_width
 from ._options import ReadOptions
 from ._records import whole_records
@@ -16,6 +16,7 @@ from ._source import EmptyFile, Piece, Source
 from ._text import Block, Lines
 
 _EXCEL_HINT = re.compile(rb'"?sep=([\t,;|: ])"?\n')
+_SIGN = re.compile(r"[ !#&:@^~]")
 _HEAD_LINES = 200
 _SMALLEST_LAST_BLOCK = 1 << 16
 
@@ -31,7 +32,7 @@ class Delimited(Source):
         """Cut the file between records."""
         position = {name: at for at, name in enumerate(self.names)}
         wanted, separator = {name: position[name] for name in columns}, self.separator or ","
-        parser = BlockParser(separator, self.layout, self.options.gaps, wanted, self.unit)
+        parser = BlockParser(separator, self.layout, self.options, wanted, self.unit)
         line = 1
         for block, last in _marking_last(whole_records(self.text.blocks(), separator)):
             yield partial(parser.parse, block, line, last)
@@ -66,12 +67,13 @@ def open_delimited(name: str, text: Lines, options: ReadOptions, *, sheet: bool 
         raise EmptyFile(name)
     layout = find_layout(head, options.gaps, options.header)
     check_width(len(layout.names), name)
+    guessed = not (sheet or options.separator)
     return Delimited(
         name=name,
         names=layout.names,
         unnamed=tuple(n for n, cell in zip(layout.names, layout.header, strict=False) if not cell),
         options=options,
-        notes=layout.notes,
+        notes=layout.notes + (_undivided(layout, head) if guessed else ()),
         headed=bool(layout.header),
         head=[row.cells for row in head],
         separator=None if sheet else separator,
@@ -79,6 +81,15 @@ def open_delimited(name: str, text: Lines, options: ReadOptions, *, sheet: bool 
         text=text,
         layout=layout,
     )
+
+
+def _undivided(layout: Layout, head: Sequence[Row]) -> tuple[str, ...]:
+    """Warn of a single column that has one sign in its name and in every cell."""
+    texts = [row.cells[0] for row in head if row.filled and row.line >= layout.first_line]
+    for sign in _SIGN.findall(layout.names[0]) if len(layout.names) == 1 and texts else ():
+        if all(sign in text for text in texts):
+            return (f"Found only one column. If {sign!r} divides the cells, pass --separator.",)
+    return ()
 
 
 def _first_lines(text: Lines, count: int) -> list[bytes]:

@@ -1,6 +1,7 @@
 """From a typed frame to the one matrix that every learner takes."""
 
 import os
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -206,7 +207,8 @@ def _category(name: str, cells: Coded, slot: NDArray[np.float64], notes: list[st
     slot[:] = cells.mapped([position[label] for label in seen])
     alike: dict[str, str] = {}
     for state in states:
-        if (twin := alike.setdefault(state.strip().casefold(), state)) != state and len(state) > 2:
+        plain = unicodedata.normalize("NFKC", state).strip().rstrip(".").casefold()
+        if (twin := alike.setdefault(plain, state)) != state and len(state) > 2:
             notes.append(f"In {name!r}, {twin!r} and {state!r} count as different labels.")
             break
     return Column(name, "category", tuple(states))

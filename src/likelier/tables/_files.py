@@ -1,15 +1,13 @@
-"""The bytes of a file, whether it is plain, compressed, in a zip or on standard input."""
+"""The bytes of a file, whether it is plain, gzipped, in a zip or on standard input."""
 
-import bz2
 import gzip
-import lzma
 import os
 import sys
 import tempfile
 import weakref
 import zipfile
 import zlib
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -22,13 +20,9 @@ from ._limits import check_unpacked
 ZIP = b"PK\x03\x04"
 BLOCK_SIZE = 1 << 23
 _FIRST_BLOCK_SIZE = 1 << 20
-_UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
-    b"\xfd7zXZ": lzma.open,
-}
+_GZIP = b"\x1f\x8b"
 # A zip that is encrypted, or packed by an unknown method, raises a RuntimeError.
-_DAMAGE = (EOFError, RuntimeError, UnicodeError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -53,17 +47,15 @@ class File:
         """
         with reading(self.name), ExitStack() as stack:
             raw = stack.enter_context(self.path.open("rb"))
-            stream: IO[bytes] = raw
+            stream: Any = raw
             start, size = 0, self.path.stat().st_size
             if self.member is not None:
                 archive = stack.enter_context(zipfile.ZipFile(raw))
                 entry = archive.getinfo(self.member)
                 start, size = entry.header_offset, entry.compress_size
                 stream = stack.enter_context(archive.open(entry))
-            magic = stream.peek(8)  # type: ignore[attr-defined]
-            for mark, unpack in _UNPACKERS.items():
-                if magic.startswith(mark):
-                    stream = stack.enter_context(unpack(stream))
+            if stream.peek(2).startswith(_GZIP):
+                stream = stack.enter_context(gzip.open(stream))
             unpacked = 0
             while chunk := stream.read(BLOCK_SIZE if unpacked else first or _FIRST_BLOCK_SIZE):
                 unpacked += len(chunk)
@@ -78,7 +70,7 @@ class File:
     def unpacked(self) -> "File":
         """Return the same bytes as a plain file, for a library that needs one."""
         with reading(self.name), self.path.open("rb") as raw:
-            if self.member is None and not raw.read(8).startswith(tuple(_UNPACKERS)):
+            if self.member is None and raw.read(2) != _GZIP:
                 return self
         return _spool(self.name, (chunk for chunk, _ in self.chunks()))
 

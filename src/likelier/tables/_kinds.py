@@ -19,13 +19,14 @@ from ._times import parse_times
 
 # 007, a telephone number and a very long code would each lose something as a number.
 _CODE = r"^(0[0-9]+|\+[0-9]{7,}|[0-9]{19,})$"
+_PAST_A_FLOAT = r"^[0-9]{16,}$"
 _NO_NUMBER = r"(?i)^(#[A-Z/0]+[!?]|[-–—.]+|n[./]?a\.?|nan|null|[-+]?inf(inity)?)$"
 _AFFIXED = (
     r"^(?P<sign>-?)(?P<before>[$€£¥] ?)?(?P<number>.*?[0-9])(?P<after> ?[%€$£]| [^\s0-9]{1,10})?$"
 )
 _CLOCK = r"^[0-9]+:[0-5][0-9]:[0-5][0-9]([.,][0-9]+)?$"
 _VERSION = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d\.\d\d?")
-_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|day|datetime|timestamp)$")
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|day|time|datetime|timestamp)$")
 _PROBE_ROWS = 64
 _MARK_ROWS = 1000
 _NEARLY_ALL = 0.9
@@ -119,7 +120,7 @@ class Typist:
         elif present.str.contains(_CLOCK).all():
             microseconds = (parse_durations(text) * 1e6).round().cast(pl.Int64, strict=False)
             kind, values, notes = "durations", microseconds.cast(pl.Duration("us")), []
-        elif present.str.contains(_CODE).any():
+        elif present.str.contains(f"{_CODE}|{_PAST_A_FLOAT}").any():
             return text
         else:
             kind, (values, notes) = "numbers", self._numbers(text, shown)
@@ -162,6 +163,12 @@ class Typist:
         if order and not self.options.date_order:
             first = {"d": "day", "m": "month", "y": "year"}[order[0]]
             notes.append(f"Column {text.name!r} was read as dates with the {first} first.")
+        if times.count() and not text.str.contains("[0-9]{4}").any():
+            latest = times.arg_max() or 0
+            notes.append(
+                f"Column {text.name!r} has two-digit years: {text[latest]!r}, the latest, was "
+                f"read as {times[latest]:%Y-%m-%d}."
+            )
         return times, notes
 
     def _note_gaps(self, text: pl.Series, values: pl.Series) -> None:
@@ -218,10 +225,11 @@ def _may_count_time(column: pl.Series) -> bool:
 
 def _without_unit(text: pl.Series) -> tuple[pl.Series, list[str]]:
     """Take off a currency sign or a unit, if it is the same in every cell."""
-    first = re.match(_AFFIXED, str(text.drop_nulls().first()))
+    signed = text.str.replace(r"^\(([$€£¥].*)\)$", "-${1}")
+    first = re.match(_AFFIXED, str(signed.drop_nulls().first()))
     if not first or not (first["before"] or first["after"]):
         return text, []
-    parts = text.str.extract_groups(_AFFIXED).struct.unnest()
+    parts = signed.str.extract_groups(_AFFIXED).struct.unnest()
     if len(parts.drop_nulls("number").select("before", "after").unique()) > 1:
         return text, []
     unit = (first["before"] or first["after"]).strip()

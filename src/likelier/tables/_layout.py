@@ -17,6 +17,7 @@ _TOTAL = re.compile(
     re.I,
 )
 _PATTERN = re.compile(r"\*|\^.*\$", re.DOTALL)
+_RULE = re.compile(r"[+:| ]*+[-=][-=+:| ]*+")
 _MOST_TITLES = 60
 _SAMPLE_ROWS = 20
 
@@ -42,7 +43,6 @@ class Layout:
         first_line: The first line that may hold data.
         fewest: The fewest cells that a row may have.
         typed: The columns that hold numbers or times, by position.
-        footers: Whether remarks or totals may follow the data.
     """
 
     names: tuple[str, ...]
@@ -51,7 +51,6 @@ class Layout:
     fewest: int
     typed: frozenset[int] = frozenset()
     notes: tuple[str, ...] = ()
-    footers: bool = True
 
 
 def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None = None) -> Layout:
@@ -64,7 +63,8 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
     notes = []
     if at:
         notes.append(
-            f"Skipped {counted(at, 'line')} above the table, starting {quoted_row(rows[0].cells)}."
+            f"Skipped {counted(at, 'line')} above the table, starting {quoted_row(rows[0].cells)}. "
+            "If the header is among them, pass --header."
         )
     if not named:
         if header is None:
@@ -75,7 +75,9 @@ def find_layout(head: Sequence[Row], gaps: Collection[str], header: int | None =
         names = unique_names([""] * body.width)
         return Layout(names, (), rows[at].line, body.width, body.typed, tuple(notes))
     cells, last = body.aligned(rows[at].cells), rows[at]
-    if at + 2 < len(rows) and header is None and body.is_units(rows[at + 1]):
+    if at + 1 < len(rows) and _is_rule(rows[at + 1]):
+        last = rows[at + 1]
+    elif at + 2 < len(rows) and header is None and body.is_units(rows[at + 1]):
         last = rows[at + 1]
         notes.append(
             f"Skipped line {last.line}, which looks like units: {quoted_row(last.cells)}. "
@@ -258,6 +260,12 @@ class _Body:
 
     def _recurs(self, row: Row, at: int) -> bool:
         return any(other[at] == row.cells[at] and other != row.cells for other in self.sample)
+
+
+def _is_rule(row: Row) -> bool:
+    """Tell whether a row only underlines the header, as database shells and Markdown do."""
+    text = "".join(row.cells)
+    return len(text) > 1 and _RULE.fullmatch(text) is not None
 
 
 def _counts_up(values: Sequence[str]) -> bool:

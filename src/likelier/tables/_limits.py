@@ -9,6 +9,7 @@ MOST_CATEGORIES = 10_000
 LARGEST_NUMBER = 1e100
 LONGEST_CELL = 1_000_000
 LONGEST_LINE = 16_000_000
+MOST_FOOTERS = 100
 # Logs shrink 5 to 50 times when packed; one repeated byte shrinks a thousand times.
 MOST_PACKING = 300
 FREE_UNPACKED = 64_000_000

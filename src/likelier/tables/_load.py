@@ -18,7 +18,7 @@ from ._limits import LONGEST_CELL, check_cells, check_width
 from ._open import open_source
 from ._options import DateOrder, TableOptions
 from ._parquet import Parquet
-from ._source import Batch, Source
+from ._source import Batch, Source, without_gaps
 
 TableLike: TypeAlias = Any
 """A path, any data frame, a mapping of columns, a list of rows, a matrix or a :class:`Loaded`."""
@@ -56,6 +56,7 @@ def read_table(
     decimal: str | None = None,
     date_order: DateOrder | None = None,
     header: int | None = None,
+    footer: int | None = None,
 ) -> pl.DataFrame:
     r"""Read a table as it was saved, typing each column by all of its cells.
 
@@ -63,7 +64,7 @@ def read_table(
     the options as the command spells them: ``--date-order`` is ``date_order``.
 
     Args:
-        path: CSV, TSV, xlsx, Parquet, JSON Lines or ARFF, plain or compressed; ``"-"`` is
+        path: CSV, TSV, xlsx, Parquet, JSON Lines or ARFF, plain, gzip or zip; ``"-"`` is
             standard input.
         columns: Read only these columns.
         ignore: Leave these columns out.
@@ -78,6 +79,7 @@ def read_table(
         decimal: The decimal mark, ``"."`` or ``","``.
         date_order: How to read 01/02/03: ``"dmy"``, ``"mdy"`` or ``"ymd"``.
         header: The line that names the columns, from 1, or 0 if none does.
+        footer: How many rows at the end are totals or remarks, blank rows aside.
 
     Raises:
         LikelierError: If the file is damaged, ambiguous or past a limit.
@@ -104,6 +106,7 @@ def read_table(
         decimal=decimal,
         date_order=date_order,
         header=header,
+        footer=footer,
     )
     loaded = load_table(path, options)
     for note in loaded.notes:
@@ -138,7 +141,7 @@ def _from_source(source: Source, options: TableOptions) -> Loaded:
     typist = Typist(source.name, options, source.separator, None, source.unit, list(source.notes))
     if isinstance(source, Parquet):
         check_cells(source.height * len(names), source.name)
-        return _typed(source.read(names), options, typist, guess=())
+        return _typed(without_gaps(source.read(names), options.gaps), options, typist, guess=())
     batches = _whole(source, names)
     text = pl.concat([batch.frame for batch in batches], rechunk=True)
     typist.lines = pl.concat([batch.lines for batch in batches])
@@ -157,7 +160,7 @@ def _whole(source: Source, names: Sequence[str]) -> list[Batch]:
             line, problem, text = batch.ragged.row(0)
             fix = "Correct that line" + (
                 ": a cell that holds the separator needs quotes. If the file's layout was "
-                "misjudged, pass --separator or --header"
+                "misjudged, pass --separator, --header or --footer"
                 if source.separator
                 else ""
             )

@@ -11,6 +11,7 @@ _OTHER = {".": ",", ",": "."}
 _SPACES = r"[ '\u2019\u00a0\u202f\u2009]"
 # One mark before exactly three digits: a decimal mark, or a mark between thousands.
 _DOUBTFUL = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_BARE = r"^[-+]?[1-9][0-9]{0,2}$"
 
 
 @dataclass(frozen=True)
@@ -20,10 +21,12 @@ class Marks:
     Attributes:
         sure: The mark, if some number can be read in one way only.
         doubtful: A number such as 1.007, which can be read in two.
+        bare: Whether numbers such as 450 stand beside it, as they do if it means 1007.
     """
 
     sure: str | None = None
     doubtful: str | None = None
+    bare: bool = False
 
 
 def find_marks(text: pl.Series) -> Marks:
@@ -33,7 +36,9 @@ def find_marks(text: pl.Series) -> Marks:
     clear = marked.filter(~doubtful)
     points, commas = (clear.str.contains(_pattern(mark)).sum() for mark in ".,")
     sure = None if points == commas else "." if points > commas else ","
-    return Marks(sure, str(marked.filter(doubtful).max()) if doubtful.any() else None)
+    if not doubtful.any():
+        return Marks(sure)
+    return Marks(sure, str(marked.filter(doubtful).max()), text.str.contains(_BARE).any())
 
 
 def shows_point(text: pl.Expr) -> pl.Expr:
@@ -59,7 +64,8 @@ def choose_mark(
     shown = shown or (set(".") if separator in (",", None) else set())
     if shown == {written} == {"."}:
         return written, None
-    mark = next(iter(shown)) if len(shown) == 1 else written if separator == ";" else "."
+    guess = _OTHER[written] if marks.bare else written if separator == ";" else "."
+    mark = next(iter(shown)) if len(shown) == 1 else guess
     value = parse_numbers(pl.Series([marks.doubtful]), decimal=mark)[0]
     role = "a decimal mark" if written == mark else "a mark between thousands"
     return mark, (
@@ -81,7 +87,7 @@ def settle_decimal(
     marks = Marks()
     for chunk in chunks:
         found = find_marks(chunk) if chunk.dtype == pl.String else Marks(".")
-        marks = Marks(found.sure, marks.doubtful or found.doubtful)
+        marks = Marks(found.sure, marks.doubtful or found.doubtful, marks.bare or found.bare)
         if marks.sure or not marks.doubtful:
             break
     return choose_mark(marks, name, source.separator)

@@ -48,6 +48,8 @@ def _files(path: str | os.PathLike[str], options: ReadOptions) -> list[File]:
     members = {str(member.member): member for member in file.members()}
     if not members:
         raise EmptyFile(file.name)
+    if {"mimetype", "content.xml"} <= members.keys():
+        raise LikelierError(f"{file.name} is an OpenDocument file. Save it as xlsx or CSV.")
     if len(members) > 1 and options.sheet is not None:
         return [members[choose(options.sheet, members, f"file in {file.name}")]]
     return list(members.values())

@@ -6,9 +6,11 @@ from typing import Literal, TypeAlias
 
 from likelier.core import LikelierError, choose
 
+from ._limits import MOST_FOOTERS
+
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 
-GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+GAPS = frozenset({"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N"})
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 _MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
 
@@ -25,6 +27,7 @@ class ReadOptions:
     decimal: str | None = None
     date_order: DateOrder | None = None
     header: int | None = None
+    footer: int | None = None
 
     def __post_init__(self) -> None:
         self._as_tuples("missing", "not_missing")
@@ -41,6 +44,11 @@ class ReadOptions:
             raise LikelierError(
                 f"--header takes the number of the line that names the columns, or 0 if none "
                 f"does, but is {self.header!r}."
+            )
+        if self.footer is not None and self.footer not in range(MOST_FOOTERS + 1):
+            raise LikelierError(
+                f"--footer takes the number of rows below the data, from 0 to {MOST_FOOTERS}, "
+                f"but is {self.footer!r}."
             )
 
     @property

@@ -14,7 +14,7 @@ _DATE = "|".join(
         r"0000年00?月00?日",
         rf"0{{1,4}}\.?[-/ ]?{_MONTH}[-/ ,.]*0{{1,4}}",
         rf"{_MONTH}[-/ .]+00?[-/ ,]+0{{2,4}}",
-        rf"0000[-/]00|{_MONTH}[- ]0000|{_MONTH}-00",
+        rf"0000[-/]00|00?/0000|{_MONTH}[- ]0000|{_MONTH}-00",
         r"0{8}|0{6}",
     )
 )
@@ -26,6 +26,18 @@ TIME_SHAPE = (
     rf"(?P<half> ?[AP]M)?(?:(?P<zone>{_ZONE})|(?P<place> [A-Z]{{1,3}}T))?)?$"
 )
 """Every shape that has a format. Python and Polars both read this pattern."""
+
+DAY_END = r"([ T])24(:00(?::00)?)$"
+RESPELLINGS = (
+    (DAY_END, "${1}00${2}"),
+    (r"(?i)\b(sep)t\b", "${1}"),
+    (r"(?i)([0-9])(?:st|nd|rd|th)\b", "${1}"),
+    (r"(?i)([0-9])\s?([AP])\.? ?M\.?$", "${1} ${2}M"),
+    (r"(?i)( [0-9]{1,2}) ([AP]M)$", "${1}:00 ${2}"),
+    (r"^([0-9]{4}-[0-9]{2}-[0-9]{2}[ T][0-9]{2})$", "${1}:00"),
+    (r"^(\w{3} \w{3} +[0-9]{1,2}) ([0-9:]{8}(?: [A-Z]{3,4})?) ([0-9]{4})$", "${1} ${3} ${2}"),
+)
+"""What no format reads, such as "1st", "2 p.m." and C's ctime, and what to write in its place."""
 
 _FIELD = re.compile(r"0+|[A-Za-z]+")
 _FARTHEST_OFFSET = 18 * 3600
@@ -45,7 +57,14 @@ def shape_of(cell: str) -> str:
 
 def looks_like_time(cell: str) -> bool:
     """Tell whether a cell has the shape of a date, with or without a time of day."""
-    return len(cell) < 64 and find_spelling(shape_of(cell), "dmy") is not None
+    return len(cell) < 64 and "0" in (shape := shape_of(cell)) and _is_time_shape(shape)
+
+
+@lru_cache(maxsize=4096)
+def _is_time_shape(shape: str) -> bool:
+    for pattern, replacement in RESPELLINGS:
+        shape = re.sub(pattern, replacement.replace("${", r"\g<").replace("}", ">"), shape)
+    return find_spelling(shape, "dmy") is not None
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +127,8 @@ def _fields(parts: list[str], order: DateOrder | None) -> str | None:
         return "my" if len(parts) == 2 else "mdy"
     if len(parts[0]) == 4:
         return "ymd"[: len(parts)]
+    if len(parts) == 2 and parts[1].isdecimal():
+        return "my"
     if parts[1].isalpha():
         return "ymd" if order == "ymd" else "dmy"
     return order

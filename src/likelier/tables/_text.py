@@ -102,7 +102,7 @@ def open_text(file: File, encoding: str | None) -> Text:
     )["encoding"]
     if found is None:
         raise LikelierError(
-            f"{file.name} is not a table in text, xlsx or Parquet. "
+            f"{file.name} is not a table in text, xlsx or Parquet, nor one packed by gzip or zip. "
             "If it is text, name its encoding with --encoding."
         )
     if found == "ascii":
@@ -113,7 +113,7 @@ def open_text(file: File, encoding: str | None) -> Text:
 
 def normalised(text: str) -> bytes:
     """Write as UTF-8, so that labels which look the same are the same."""
-    plain = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ")
+    plain = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ").replace("\u202f", " ")
     return unicodedata.normalize("NFC", plain).encode(errors="replace")
 
 

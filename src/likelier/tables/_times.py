@@ -11,21 +11,21 @@ import polars as pl
 
 from ._labels import labels
 from ._options import DateOrder
-from ._spellings import TIME_SHAPE, Spelling, compact_format, find_spelling, shape_of, zone_offset
+from ._spellings import (
+    DAY_END,
+    RESPELLINGS,
+    TIME_SHAPE,
+    Spelling,
+    compact_format,
+    find_spelling,
+    shape_of,
+    zone_offset,
+)
 
 _TIME = pl.Datetime("us")
 _NO_OFFSET = pl.lit(None, pl.Int32)
 _MOST_SPELLINGS = 100
 _FEWEST_FOR_RUNS = 1000
-_DAY_END = r"([ T])24(:00(?::00)?)$"
-# What no format reads, and what to write in its place.
-_RESPELLINGS = (
-    (_DAY_END, "${1}00${2}"),
-    (r"(?i)\b(sep)t\b", "${1}"),
-    (r"(?i)([0-9])(?:st|nd|rd|th)\b", "${1}"),
-    (r"(?i)( [0-9]{1,2})\s?([AP]M)$", "${1}:00 ${2}"),
-    (r"(?i)\s([AP])\.? ?M\.?$", " ${1}M"),
-)
 # Counts since 1970 are told apart by size: from, to, and microseconds in each unit.
 _EPOCHS = ((1e8, 1e10, 1e6), (1e11, 1e13, 1e3), (1e14, 1e16, 1.0), (1e17, 1e19, 1e-3))
 # A spreadsheet counts days, and 1970 starts on this one. The range is the years 1954 to 2119.
@@ -118,8 +118,8 @@ def _parse(text: pl.Series, order: DateOrder | None) -> pl.DataFrame:
 def _respelled(rows: pl.DataFrame) -> pl.DataFrame:
     """Keep the rows that have the shape of a time; 24:00 becomes 00:00, a day ``later``."""
     text, shape = pl.col("text"), pl.col("shape")
-    later = pl.duration(days=text.str.contains(_DAY_END).cast(pl.Int32))
-    for pattern, replacement in _RESPELLINGS:
+    later = pl.duration(days=text.str.contains(DAY_END).cast(pl.Int32))
+    for pattern, replacement in RESPELLINGS:
         text = text.str.replace(pattern, replacement)
     rows = rows.with_columns(text, later=later)
     rows = rows.with_columns(shape=pl.col("text").str.replace_all("[0-9]", "0"))
