@@ -8,8 +8,8 @@ In Dietterich's (1998) null, both learners err on 10% of rows, each mostly on it
 population. In the other nulls, one learner is trained on each of two independent, identically
 distributed blocks of Gaussian columns, with class means of ±0.6/sqrt(columns): a nearest centroid
 on 20, a stump on 5 and 1-NN on 2. For power, one block's 0.6 becomes 0.9. Grouped rows come in
-fives that share their class and half of their variance. The default test has no fitted constant,
-and these seeds played no part in its design.
+fives that share their class and half of their variance. A model's true error is taken on 5,000
+new rows.
 """
 
 from collections import defaultdict
@@ -27,7 +27,7 @@ from . import _stand_ins
 from ._measure import table
 
 ROWS, TRIALS, ALPHA = 300, 2000, 0.05
-FRESH, CLASSIFIER_TRIALS = 5000, 300
+FRESH, COVERAGE_TRIALS, CLASSIFIER_TRIALS = 5000, 1000, 300
 DEFAULT, HELD_OUT = "Repeated halves (default)", "Exact McNemar, one third held out"
 TESTS = {
     DEFAULT: (None, None),
@@ -52,17 +52,22 @@ def block(y, columns, signal, rng, groups=None):
     return noise + (2 * y - 1)[:, None] * signal / np.sqrt(columns)
 
 
+def laid_out(rng, split="stratified", rows=ROWS):
+    """Draw the classes, with the groups or the times that the splits must respect."""
+    y, order = rng.integers(2, size=rows), np.arange(rows)
+    if split == "grouped":
+        return Layout(y[order // 5], groups=order // 5)
+    return Layout(y, times=order if split == "time-ordered" else None)
+
+
 def gaussian(learner, signal, split="stratified"):
     """Make a case: a function that draws a data set, and returns its layout and two learners."""
     make, columns = LEARNERS[learner]
-    groups = np.arange(ROWS) // 5 if split == "grouped" else None
-    times = np.arange(ROWS) if split == "time-ordered" else None
 
     def draw(rng):
-        y = rng.integers(2, size=ROWS)
-        y = y if groups is None else y[groups]
-        a, b = (make(block(y, columns, s, rng, groups), y) for s in (0.6, signal))
-        return Layout(y, groups, times), a, b
+        layout = laid_out(rng, split)
+        y = layout.classes
+        return layout, *(make(block(y, columns, s, rng, layout.groups), y) for s in (0.6, signal))
 
     return draw
 
@@ -172,24 +177,22 @@ def intervals():
     print(table(header, rows), end="\n\n")
 
 
-def true_error(name, X, y, rng):
+def true_error(make, X, y, rng):
     """Test the model of all rows on many new ones."""
-    make, columns = LEARNERS[name]
     new_y = rng.integers(2, size=FRESH)
-    new_X = block(new_y, columns, 0.6, rng)
+    new_X = block(new_y, X.shape[1], 0.6, rng)
     if make is _stand_ins.neighbour:
         return np.mean(y[KDTree(X).query(new_X)[1]] != new_y)
     roles = np.repeat([TRAIN, TEST], [len(y), FRESH])[None, None]
     return make(np.vstack([X, new_X]), np.concatenate([y, new_y]))(roles).sum() / FRESH
 
 
-def stand_in_trial(name, rng):
+def stand_in_trial(make, columns, layout, rng):
     """Give a 10-fold error's interval, and the true error of the model of all rows."""
-    make, columns = LEARNERS[name]
-    y = rng.integers(2, size=ROWS)
-    X, plan = block(y, columns, 0.6, rng), Layout(y).cross_validation(10, 1, rng)
+    y, plan = layout.classes, layout.cross_validation(10, 1, rng)
+    X = block(y, columns, 0.6, rng, layout.groups)
     wrong = make(X, y)(plan.roles)[0, plan.tested].astype(bool)
-    return cross_validated_interval(plan, wrong, 1 - ALPHA), true_error(name, X, y, rng)
+    return cross_validated_interval(plan, wrong, 1 - ALPHA), true_error(make, X, y, rng)
 
 
 def classifier_trial(rng):
@@ -210,14 +213,21 @@ def held(trials):
 
 def cross_validated_intervals():
     rng = np.random.default_rng(14)
-    shares = {name: held(stand_in_trial(name, rng) for _ in range(TRIALS)) for name in LEARNERS}
-    shares["`BayesClassifier`"] = held(classifier_trial(rng) for _ in range(CLASSIFIER_TRIALS))
-    kinds = ("Widened Wilson (`assess_learner`, `classify`)", "Wilson, as if rows were independent")
-    rows = [[kind, *(f"{x[at]:.1f}" for x in shares.values())] for at, kind in enumerate(kinds)]
-    print("How often the 95% interval of a 10-fold cross-validated error holds the error of the")
-    print("model fitted to all rows, in %. `BayesClassifier` is the real one, on the stump's")
-    print(f"columns, in {CLASSIFIER_TRIALS} trials.\n")
-    print(table(["Interval", *shares], rows))
+    learners = LEARNERS | {"Stump on 30 columns": (_stand_ins.stump, 30)}
+    designs = [("stratified", ROWS), ("stratified", 60), ("grouped", ROWS), ("time-ordered", ROWS)]
+
+    def cell(learner, design):
+        layouts = (laid_out(rng, *design) for _ in range(COVERAGE_TRIALS))
+        return "{:.1f} ({:.1f})".format(*held(stand_in_trial(*learner, x, rng) for x in layouts))
+
+    rows = [[*design, *(cell(each, design) for each in learners.values())] for design in designs]
+    print("How often the 95% interval of `classify` and `assess_learner`, from 10 folds, holds the")
+    print(f"error of the model fitted to all rows, in % of {COVERAGE_TRIALS:,} trials. In brackets")
+    print("is Wilson's interval as if the rows were independent.\n")
+    print(table(["Splits", "Rows", *learners], rows), end="\n\n")
+    widened, plain = held(classifier_trial(rng) for _ in range(CLASSIFIER_TRIALS))
+    print(f"For the real `BayesClassifier` on 5 columns, in {CLASSIFIER_TRIALS} trials of {ROWS}")
+    print(f"rows, it is {widened:.1f} ({plain:.1f}).")
 
 
 if __name__ == "__main__":

@@ -48,7 +48,8 @@ def test_default_is_stronger_and_steadier_than_held_out_mcnemar():
 
 def test_widened_interval_holds_the_true_error_far_more_often_than_the_plain_one():
     rng = np.random.default_rng(102)
-    widened, plain = sim.held(sim.stand_in_trial("Stump", rng) for _ in range(400))
+    layouts = (sim.laid_out(rng) for _ in range(400))
+    widened, plain = sim.held(sim.stand_in_trial(*sim.LEARNERS["Stump"], x, rng) for x in layouts)
     assert plain < 85
     assert widened > 89
 

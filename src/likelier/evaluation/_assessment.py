@@ -98,7 +98,7 @@ class Assessment(Result):
         )
 
     def _against_training(self, training: float) -> str:
-        gap = self.error.estimate - training
+        gap = round(self.error.estimate, 3) - round(training, 3)  # of the figures as printed
         flattery = f", which flatters it by {points(gap)} points" if gap >= 0.0005 else ""
         return f"On the rows that it was trained on it errs on {percent(training, 1)}{flattery}."
 

@@ -145,8 +145,9 @@ class LearnerComparison(Comparison):
     def _background(self) -> list[str]:
         if (chances := self.posterior) is None:
             return [self.design()]
+        margin = f"{100 * chances.rope:g} point{'' if chances.rope == 0.01 else 's'}"
         belief = (
-            f"The chance that {self.name_a} is better by more than {100 * chances.rope:g} points "
+            f"The chance that {self.name_a} is better by more than {margin} "
             f"is {percent(chances.a_better)}; that {self.name_b} is, {percent(chances.b_better)}; "
             f"that they are practically equivalent, {percent(chances.equivalent)}."
         )

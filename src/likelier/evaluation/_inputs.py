@@ -138,7 +138,7 @@ def read_truth(column: pl.Series, what: str) -> Truth:
     present = column.drop_nulls()
     classes = tuple(labels(present.unique().sort()).unique(maintain_order=True))
     if len(classes) < 2:
-        found = f"a single class, {classes[0]!r}" if classes else "only gaps"
+        found = f"a single class, {classes[0]!r}," if classes else "only gaps"
         raise LikelierError(f"There is {found} in {what}. Give rows of at least two classes.")
     if column.dtype.is_float() and len(classes) > 20 and (present % 1 != 0).any():
         raise LikelierError(

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy import special
 
+from likelier.core import counted
+
 from ._bounds import rate_bounds
 from ._inputs import Flags, Indices
 from ._intervals import ErrorInterval, error_interval
@@ -15,7 +17,9 @@ def cross_validated_interval(plan: Plan, wrong: Flags, level: float) -> ErrorInt
     """Give Wilson's interval on the number of independent rows that the tested ones are worth.
 
     Each row tests one model and trains the others, which raises the variance by Nadeau and
-    Bengio's (2003) factor: 2.11 for ten folds. ``wrong`` is in the order of ``plan.tested``.
+    Bengio's (2003) factor: 2.11 for ten folds. The true factor depends on the learner and cannot
+    be estimated without bias (Bengio and Grandvalet 2004), so the coverage is only approximate.
+    ``wrong`` is in the order of ``plan.tested``.
     """
     plain, tail = error_interval(int(wrong.sum()), len(wrong), level=level), (1 - level) / 2
     independent = _independent_rows(wrong, plan.units[plan.tested], tail)
@@ -25,7 +29,8 @@ def cross_validated_interval(plan: Plan, wrong: Flags, level: float) -> ErrorInt
     if independent < plain.rows:
         cause += ", and rows of one group or time may err together"
     note = (
-        f"{cause}, so the interval counts the {plain.rows:,} rows as {worth:,.0f} independent ones."
+        f"{cause}, so the interval counts the {plain.rows:,} rows as "
+        f"{counted(round(worth), 'independent row')}."
     )
     return replace(plain, low=low, high=high, effective_rows=worth, notes=(note,))
 

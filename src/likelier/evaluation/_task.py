@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from likelier.core import LikelierError, choose, thread_map
+from likelier.core import LikelierError, choose, counted, thread_map
 from likelier.tables import Loaded, TableLike, load_table
 
 from ._inputs import ColumnLike, Floats, Indices, Truth, as_series, read_truth, row_count
@@ -57,9 +57,10 @@ class Examples:
                 model.fit(self.rows(train), self.targets[train])
                 return use(model, splits[at])
             except Exception as error:
+                kind = "" if isinstance(error, LikelierError) else f"{type(error).__name__}: "
                 raise LikelierError(
-                    f"{name} failed on {part} {at + 1} of {len(splits)}, with {len(train):,} "
-                    f"training rows. {type(error).__name__}: {error}"
+                    f"{name} failed on {part} {at + 1} of {len(splits)}, with "
+                    f"{counted(len(train), 'training row')}. {kind}{error}"
                 ) from error
 
         jobs = [(at, name) for at in range(len(splits)) for name in learners]
