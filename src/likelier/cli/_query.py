@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import likelier as lk
 from likelier.core import LikelierError
 
-from ._output import Json, Seed, guard, is_report, show
+from ._output import Json, Seed, guard, only_report, show
 
 if TYPE_CHECKING:
     from likelier.networks import Network
@@ -38,8 +38,7 @@ def query(
         samples: How many weighted samples to take if the network is too dense to be exact.
         out: Write the answer as an HTML report.
     """
-    if out is not None and not is_report(out):
-        raise LikelierError(f"--out writes a report, so end {out} in .html; or use --json.")
+    only_report(out)
     if most_probable and (variables or joint):
         raise LikelierError("--most-probable covers all variables. Name none, and drop --joint.")
     guard([model], [out])

@@ -60,4 +60,4 @@ def _graph_data(graph: Graph) -> dict[str, Any]:
         }
         for a, mark, b in graph.edges
     ]
-    return {"svg": graph.to_svg(), "edges": edges}
+    return {"svg": graph.to_svg(), "nodes": graph.nodes, "edges": edges}

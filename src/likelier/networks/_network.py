@@ -221,7 +221,10 @@ class Network(Result):
 
     def playground(self) -> Widget:
         """Return the part of a report in which a reader clicks states and sees the effects."""
-        caption = "Click a state to give it as evidence, and the other variables follow."
+        caption = (
+            "Observe a value, or set it by intervening, and the other variables follow. A thin "
+            "line under each bar keeps its length from before."
+        )
         return Widget(
             "playground", "Ask the network", lambda: playground_data(self._indexed), caption
         )

@@ -1,7 +1,6 @@
 """Filling the page's template from a result's summary."""
 
 import os
-import re
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -12,7 +11,14 @@ from markupsafe import Markup
 
 from likelier.core import Figure, LikelierError, Result, Section, Widget, plain, step, write_text
 
-MOST_ROWS = 5000
+from ._cells import MOST_ROWS, table_cells
+from ._outline import chapters_of, leads_of
+
+_WIDGET_SCRIPTS = {
+    "graph": ["graph.js"],
+    "playground": ["messages.js", "playground.js"],
+    "what-if": ["what-if.js"],
+}
 
 
 def write_report(result: Result, path: str | os.PathLike[str]) -> None:
@@ -40,16 +46,17 @@ def render(section: Section) -> str:
     """Write a section as a whole page, with only the scripts that its parts need."""
     blocks = list(section.walk())
     scripts = [_asset("page.js"), _asset("tables.js")]
-    if any(isinstance(block, Figure) for block in blocks):
-        scripts += [_chart_runtime(), _asset("charts.js")]
     for kind in sorted({block.kind for block in blocks if isinstance(block, Widget)}):
-        if kind == "playground":
-            scripts.append(_asset("messages.js"))
-        scripts.append(_asset(f"{kind}.js"))
-    return (
-        _environment()
-        .get_template("page.html")
-        .render(page=section, style=_asset("page.css"), scripts=scripts)
+        scripts += map(_asset, _WIDGET_SCRIPTS[kind])
+    if any(isinstance(block, Figure) for block in blocks):
+        scripts += [_chart_runtime(), _asset("hover.js"), _asset("charts.js")]
+    template = _environment().get_template("page.html")
+    return template.render(
+        page=section,
+        chapters=chapters_of(section),
+        leads=leads_of(section),
+        styles=[_asset("page.css"), _asset("parts.css"), _asset("print.css")],
+        scripts=scripts,
     )
 
 
@@ -68,18 +75,13 @@ def _environment() -> jinja2.Environment:
         "kind": lambda block: type(block).__name__,
         "plain": plain,
         "spec": _spec,
-        "drawing": _drawing,
+        "cells": table_cells,
     }
     return environment
 
 
 def _spec(figure: Figure) -> Any:
     return plain(figure.draw().to_dict(validate=False))
-
-
-def _drawing(svg: str) -> Markup:
-    """Fit Graphviz's SVG, whose labels it has escaped, for a page that may hold several."""
-    return Markup(re.sub(r'<!--.*?-->|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :]))
 
 
 def _asset(name: str) -> Markup:
@@ -91,4 +93,8 @@ def _chart_runtime() -> Markup:
     """Bundle Vega, Vega-Lite and Vega-Embed as one script."""
     import vl_convert
 
-    return Markup(vl_convert.javascript_bundle())
+    notice = (
+        "/* Vega, Vega-Lite and Vega-Embed: copyright University of Washington Interactive Data "
+        "Lab, under the BSD 3-Clause licence. */"
+    )
+    return Markup(f"{notice}\n{vl_convert.javascript_bundle()}")

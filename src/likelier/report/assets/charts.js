@@ -1,20 +1,42 @@
 // Drawing each Vega-Lite chart at the page's width. The stylesheet colours its axes.
 "use strict";
 
-eachFigure("chart", (figure, spec) => {
+/** Let buttons, and so fingers and keys, make the gestures that a chart's zoom listens for. */
+function addZoomTools(figure) {
+  const send = (Kind, type, { across = 0, ...more } = {}) => {
+    const plot = figure.querySelector(".canvas .background");
+    const { x, y, width, height } = plot.getBoundingClientRect();
+    const place = { clientX: x + width * (0.5 + across), clientY: y + height / 2 };
+    plot.dispatchEvent(new Kind(type, { bubbles: true, cancelable: true, ...place, ...more }));
+  };
+  const zoom = (deltaY) => () => send(WheelEvent, "wheel", { deltaY, ctrlKey: true });
+  const drag = (across) => () => {
+    send(PointerEvent, "pointerdown");
+    send(PointerEvent, "pointermove", { across });
+    send(PointerEvent, "pointerup", { across });
+    hideTooltip();
+  };
+  const reset = () => send(MouseEvent, "dblclick");
+  onTools(figure, { in: zoom(-500), out: zoom(500), left: drag(0.3), right: drag(-0.3), reset });
+}
+
+eachFigure("chart", async (figure, spec) => {
   const canvas = figure.querySelector(".canvas");
+  // A chart that asks to be narrow, such as a small matrix, gets only room for its labels besides.
+  if (spec.width < spec.config.view.continuousWidth) canvas.style.maxWidth = `${spec.width + 160}px`;
   if ("mark" in spec || "layer" in spec) {
     spec.width = "container";
     spec.autosize = { type: "fit-x", contains: "padding" };
   }
-  const zooms = (spec.params ?? []).filter((param) => param.bind === "scales");
-  for (const { select } of zooms) select.zoom = "wheel![event.ctrlKey]"; // a bare wheel scrolls the page
-  if (zooms.length) {
-    figure.querySelector("figcaption span").append(" Pinch or Ctrl+scroll to zoom, drag to move, double-click to reset.");
+  for (const { bind, select } of spec.params ?? []) {
+    if (bind === "scales") select.zoom = "wheel![event.ctrlKey]"; // a bare wheel scrolls the page
   }
-  const legend = canvas.clientWidth < 500 ? { columns: 2 } : {};
-  const options = { actions: false, renderer: "svg", config: { legend } };
-  vegaEmbed(canvas, { ...spec, background: "transparent" }, options).then(() => {
-    figure.dataset.drawn = "";
-  });
+  spec.background = "transparent";
+  spec.config.font = getComputedStyle(canvas).fontFamily;
+  const narrow = canvas.clientWidth < 500;
+  const config = { legend: { titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 130 }) } };
+  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, tooltip: () => {} });
+  addTooltips(canvas);
+  addZoomTools(figure);
+  figure.dataset.drawn = "";
 });

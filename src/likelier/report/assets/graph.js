@@ -1,32 +1,78 @@
-// Picking an edge of a graph, by pointer or keyboard, to read what it means.
+// Zooming a graph, and picking an edge or a node, by pointer or keyboard, to read about it.
 "use strict";
 
-eachFigure("graph", (figure, edges) => {
-  const svg = figure.querySelector("svg");
+const GRAPH_FONT = 12;
+
+function addGraphZoom(figure) {
+  const frame = figure.querySelector(".drawing");
+  const svg = frame.firstElementChild;
+  const widthAt = (font) => (svg.viewBox.baseVal.width * font) / GRAPH_FONT;
+  const resize = (width) => {
+    const middle = (frame.scrollLeft + frame.clientWidth / 2) / frame.scrollWidth;
+    svg.style.width = width;
+    frame.scrollLeft = middle * frame.scrollWidth - frame.clientWidth / 2;
+  };
+  const zoom = (factor) => () => {
+    const wanted = svg.getBoundingClientRect().width * factor;
+    resize(`clamp(min(100%, ${widthAt(6)}px), ${wanted}px, ${widthAt(24)}px)`);
+  };
+  onTools(figure, { in: zoom(1.3), out: zoom(1 / 1.3), fit: () => resize(`min(100%, ${widthAt(15)}px)`) });
   // A large graph scrolls rather than shrink until its labels cannot be read.
-  svg.style.minWidth = `${0.7 * svg.viewBox.baseVal.width}px`;
+  resize(`clamp(${widthAt(10)}px, 100%, ${widthAt(15)}px)`);
+}
 
-  edges.forEach((edge, index) => {
-    const group = svg.querySelector(`.edge-${index}`);
-    const target = group.querySelector("path").cloneNode();
-    target.classList.add("target");
-    group.append(target);
-    group.setAttribute("tabindex", 0);
-    group.setAttribute("role", "button");
-    group.setAttribute("aria-label", `${edge.from} ${edge.mark} ${edge.to}`);
+function describeEdge({ sentence, strength, confidence }) {
+  const facts = [];
+  if (confidence !== null) facts.push(["Confidence", `found in ${percent(confidence)} of resamples`]);
+  if (strength) facts.push(["Strength", strength]);
+  return [sentence, element("dl", ...terms(facts))];
+}
 
-    const pick = () => {
-      svg.querySelector(".picked")?.classList.remove("picked");
-      group.classList.add("picked");
-      figure.querySelector(".readout").textContent = [
-        edge.sentence,
-        edge.strength && `Strength: ${edge.strength}.`,
-        edge.confidence !== null && `Confidence: found in ${percent(edge.confidence)} of resamples.`,
-      ]
-        .filter(Boolean)
-        .join(" ");
-    };
-    group.addEventListener("click", pick);
-    group.addEventListener("focus", pick);
-  });
+function describeNode(name, edges) {
+  const ends = (test) => edges.filter(test).map(({ from, to }) => (from === name ? to : from));
+  const facts = [
+    ["Arrows from", ends(({ mark, to }) => mark === "-->" && to === name)],
+    ["Arrows to", ends(({ mark, from }) => mark === "-->" && from === name)],
+    ["Other links", ends(({ mark }) => mark !== "-->")],
+  ].flatMap(([title, names]) => (names.length ? [[title, listed(names)]] : []));
+  return [element("strong", name), edges.length ? element("dl", ...terms(facts)) : " is linked to nothing."];
+}
+
+eachFigure("graph", (figure, { nodes, edges }) => {
+  const svg = figure.querySelector("svg");
+  const readout = figure.querySelector(".readout");
+  const nodeShapes = new Map(nodes.map((name, at) => [name, svg.querySelector(`.node-${at}`)]));
+  const edgeShapes = new Map(edges.map((edge, at) => [edge, svg.querySelector(`.edge-${at}`)]));
+
+  function pick(shapes, words) {
+    for (const shape of svg.querySelectorAll(".picked")) shape.classList.remove("picked");
+    for (const shape of shapes) shape.classList.add("picked");
+    readout.replaceChildren(...words);
+  }
+  const withEnds = (edge) => [edgeShapes.get(edge), nodeShapes.get(edge.from), nodeShapes.get(edge.to)];
+  const clear = () => pick([], ["Click an edge to read what it means, or a node to see its links."]);
+
+  function offer(shape, label, choose) {
+    shape.role = "button";
+    shape.ariaLabel = label;
+    shape.addEventListener("click", choose);
+    shape.addEventListener("focus", choose);
+  }
+  for (const [name, shape] of nodeShapes) {
+    const own = edges.filter(({ from, to }) => from === name || to === name);
+    offer(shape, name, () => pick([shape, ...own.flatMap(withEnds)], describeNode(name, own)));
+  }
+  for (const [edge, shape] of edgeShapes) {
+    // A wide, unseen twin makes a thin line easy to hit.
+    shape.appendChild(shape.querySelector("path").cloneNode()).classList.add("target");
+    offer(shape, `${edge.from} ${edge.mark} ${edge.to}`, () => pick(withEnds(edge), describeEdge(edge)));
+  }
+  // Nodes go on top, so that no edge's twin covers one.
+  svg.firstElementChild.append(...edgeShapes.values(), ...nodeShapes.values());
+  rove([...nodeShapes.values()]);
+  rove([...edgeShapes.values()]);
+  svg.addEventListener("click", ({ target }) => target.closest(".node, .edge") || clear());
+  svg.addEventListener("keydown", ({ key }) => key === "Escape" && clear());
+  addGraphZoom(figure);
+  clear();
 });

@@ -1,50 +1,81 @@
 // Clicking a value of any variable, and seeing all other bars follow.
 "use strict";
 
+const PLAYGROUND_HINTS = {
+  observe: "Click a value to see what knowing it says about the rest.",
+  intervene: "Click a value to see what forcing it would do: only its effects move.",
+};
+
 eachFigure("playground", (figure, network) => {
   const { variables, undirected } = network;
   const beliefsGiven = compileBeliefs(network);
+  const priors = beliefsGiven(new Map());
   const cards = [...figure.querySelectorAll(".card")];
+  const bars = cards.map((card) => [...card.querySelectorAll("button")]);
   const modes = figure.querySelectorAll("[data-mode]");
   const readout = figure.querySelector(".readout");
   let findings = new Map();
   let mode = "observe";
 
   const phrase = ([v, { state, mode }]) =>
-    `${variables[v].name} is ${mode === "intervene" ? "set to " : ""}${variables[v].states[state]}`;
+    `${variables[v].name} ${mode === "intervene" ? "set to" : "="} ${variables[v].states[state]}`;
 
-  function describe() {
-    if (!findings.size) {
-      return mode === "observe"
-        ? "Click a value to see what knowing it says about the rest."
-        : "Click a value to see what forcing it would do: only its effects move.";
-    }
-    const doubtful = [...findings]
-      .filter(([v, finding]) => finding.mode === "intervene" && undirected.some((pair) => pair.includes(v)))
-      .map(([v]) => ` The data leaves the direction of an edge at ${variables[v].name} open, and the effect of setting it depends on that.`);
-    return `Given that ${[...findings].map(phrase).join(" and ")}.${doubtful.join("")}`;
+  /** Name the states that gained most, since their cards may be out of sight. */
+  function describeChanges(beliefs) {
+    const gains = variables.flatMap(({ name, states }, v) => {
+      const changes = [...beliefs[v]].map((belief, state) => belief - priors[v][state]);
+      const state = changes.indexOf(Math.max(...changes));
+      if (findings.has(v) || changes[state] < 0.0005) return [];
+      const words = `${name} = ${states[state]} (${percent(priors[v][state], 1)} → ${percent(beliefs[v][state], 1)})`;
+      return [{ gain: changes[state], words }];
+    });
+    const most = gains.sort((a, b) => b.gain - a.gain).slice(0, 3);
+    return most.length ? `Up most: ${listed(most.map(({ words }) => words))}.` : "No other variable moves visibly.";
+  }
+
+  function describeDoubts() {
+    const isSet = (v) => findings.get(v)?.mode === "intervene";
+    const open = undirected.filter(([a, b]) => isSet(a) !== isSet(b));
+    const names = open.map((pair) => pair.map((v) => variables[v].name).join(" – "));
+    return open.length ? ` The data leaves the direction of ${listed(names)} open; the reverse could give another answer.` : "";
+  }
+
+  function chip(finding) {
+    const button = element("button", `${phrase(finding)} ×`);
+    button.dataset.fixed = finding[1].mode;
+    button.ariaLabel = `Undo ${phrase(finding)}`;
+    button.addEventListener("click", () => {
+      show(new Map([...findings].filter(([v]) => v !== finding[0])));
+      modes[0].focus({ preventScroll: true });
+    });
+    return button;
   }
 
   function show(wanted) {
     const beliefs = beliefsGiven(wanted);
     if (!beliefs) {
-      readout.textContent = `The network rules this out: ${[...wanted].map(phrase).join(" and ")}.`;
+      readout.textContent = `The network rules this out: ${listed([...wanted].map(phrase))}.`;
       return;
     }
     findings = wanted;
-    readout.textContent = describe();
-    cards.forEach((card, v) => {
-      card.dataset.fixed = findings.get(v)?.mode ?? "";
-      card.querySelectorAll("button").forEach((button, state) => {
-        button.style.setProperty("--share", beliefs[v][state]);
+    readout.textContent = findings.size ? describeChanges(beliefs) + describeDoubts() : PLAYGROUND_HINTS[mode];
+    figure.querySelector(".chips").replaceChildren(...[...findings].map(chip));
+    figure.classList.toggle("asked", findings.size > 0);
+    bars.forEach((buttons, v) => {
+      cards[v].dataset.fixed = findings.get(v)?.mode ?? "";
+      buttons.forEach((button, state) => {
+        const share = beliefs[v][state];
+        button.style.setProperty("--share", share);
         button.ariaPressed = findings.get(v)?.state === state;
-        button.querySelector("output").value = percent(beliefs[v][state], 1);
+        Object.assign(button.querySelector("data"), { value: share, textContent: percent(share, 1) });
       });
     });
   }
 
-  cards.forEach((card, v) => {
-    card.querySelectorAll("button").forEach((button, state) => {
+  bars.forEach((buttons, v) => {
+    rove(buttons);
+    buttons.forEach((button, state) => {
+      button.style.setProperty("--before", priors[v][state]);
       button.addEventListener("click", () => {
         const wanted = new Map(findings);
         const old = wanted.get(v);

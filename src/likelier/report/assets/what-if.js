@@ -3,32 +3,36 @@
 "use strict";
 
 eachFigure("what-if", (figure, { steps, rows }) => {
-  const input = (name) => figure.querySelector(`:is(input, select)[name=${name}]`);
-  const output = (name) => figure.querySelector(`output[name=${name}]`);
+  const { growth, grown, step, added, cluster } = figure.querySelector("form").elements;
   const lines = figure.querySelector("tbody").rows;
   const erlangs = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }).format;
 
+  /** Count the channels that a load needs; one more than the limits list means "over that". */
   function channels({ limits }, load) {
     const count = limits.findIndex((limit) => limit >= load);
-    return count < 0 ? `over ${limits.length - 1}` : count;
+    return count < 0 ? limits.length : count;
   }
 
   function write(cell, [middle, low, high]) {
-    const range = document.createElement("small");
-    range.textContent = ` (${low} to ${high})`;
-    cell.replaceChildren(String(middle), range);
+    cell.replaceChildren(element("strong", middle), " ", element("small", `(${low} to ${high})`));
   }
 
   function update() {
-    const growth = input("growth").valueAsNumber;
-    const step = input("step").valueAsNumber;
-    output("growth").value = `${growth > 0 ? "+" : ""}${growth}%`;
-    output("step").value = input("step").ariaValueText = steps[step];
+    grown.value = growth.ariaValueText = `${growth.value > 0 ? "+" : ""}${growth.value}%`;
+    added.value = step.ariaValueText = steps[step.value];
+    const loads = rows.map((row) =>
+      row.loads[Math.max(cluster.selectedIndex, 0)][step.value].map((load) => load * (1 + growth.value / 100)),
+    );
+    const counts = rows.map((row, at) => loads[at].map((load) => channels(row, load)));
+    const most = Math.max(1, ...counts.flat(), ...rows.map((row) => 2 * row.today));
     rows.forEach((row, at) => {
-      const cluster = Math.max(input("cluster").selectedIndex, 0);
-      const loads = row.loads[cluster][step].map((load) => load * (1 + growth / 100));
-      write(lines[at].cells[3], loads.map((load) => channels(row, load)));
-      write(lines[at].cells[4], loads.map(erlangs));
+      const [, , needed, load, gauge] = lines[at].cells;
+      write(needed, counts[at].map((count) => (count < row.limits.length ? count : `over ${count - 1}`)));
+      write(load, loads[at].map(erlangs));
+      const [share, low, high] = counts[at];
+      for (const [name, count] of Object.entries({ share, low, high, before: row.today })) {
+        gauge.style.setProperty(`--${name}`, count / most);
+      }
     });
   }
 
