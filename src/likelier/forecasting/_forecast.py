@@ -1,28 +1,144 @@
-"""The automatic forecast."""
+"""The automatic forecast of one series."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import Any, Self
 
-from likelier.core import Section
+from likelier.core import Block, LikelierError, Section, Table, format_cell, plain
 
+from ._backtest import trial
 from ._ensemble import Ensemble
-from ._prediction import Prediction
-from ._seasons import choose_seasons
-from ._series import Series, numbers
+from ._inputs import Layout, read_more
+from ._member import Member
+from ._prediction import Prediction, checked_seed
+from ._scores import Backtest
+from ._seasons import Seasons, checked_seasons, choose_seasons
+from ._series import Series
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecast(Prediction):
-    """The coming values of one series."""
+    """The coming values of one series, from a mix of models.
+
+    Attributes:
+        seasons: The periods in use, in steps.
+        models: The weight of each model, by its name in textbook notation.
+    """
+
+    seasons: tuple[float, ...]
+    models: Mapping[str, float]
+    _ensemble: Ensemble
+    _layout: Layout | None
+
+    @classmethod
+    def fit(
+        cls, series: Series, seasons: Seasons, horizon: int, layout: Layout | None, seed: int
+    ) -> Self:
+        """Choose models for a series, and forecast with them."""
+        series.check_future(horizon)
+        periods, notes = choose_seasons(series, seasons)
+        ensemble = Ensemble.choose(series, periods, horizon)
+        used = {
+            x for one in ensemble.members if isinstance(one, Member) for x in one.design.regressors
+        }
+        notes += [
+            f"The regressor {name!r} is left out: the history is too short to show its effect, or "
+            "it never changes there."
+            for name in series.regressors
+            if name not in used
+        ]
+        return cls._of(series, ensemble, horizon, layout, seed, notes)
+
+    @classmethod
+    def _of(
+        cls,
+        series: Series,
+        ensemble: Ensemble,
+        horizon: int,
+        layout: Layout | None,
+        seed: int,
+        notes: list[str],
+    ) -> Self:
+        course = ensemble.course(series, horizon)
+        weights = sorted(zip(course.weights.tolist(), map(str, ensemble.members), strict=True))
+        models = {name: weight for weight, name in reversed(weights)}
+        outlook, seasons = course.outlook(series), ensemble.seasons
+        return cls(series, outlook, seed, seasons, models, ensemble, layout, notes=tuple(notes))
+
+    @cached_property
+    def backtest(self) -> Backtest | None:
+        """How the method did on the series' end against two baselines; ``None`` if too short."""
+        return trial(self._series, self.seasons, self.horizon)
+
+    def update(self, y: Any, *, horizon: int | None = None, regressors: Any = None) -> Self:
+        """Forecast again after new values, with the same coefficients.
+
+        Args:
+            y: The values that come next, or a table like the first, which may overlap it.
+            horizon: The steps to forecast; by default, as many as before.
+            regressors: Their values from the first new step on, unless the table holds them.
+        """
+        given = read_more(y, regressors, {"": self._series}, self._layout)
+        return self.continued(given.series[""], horizon, given.notes)
+
+    def continued(self, series: Series, horizon: int | None, notes: list[str]) -> Self:
+        """Forecast a longer version of the series."""
+        horizon = self.horizon if horizon is None else horizon
+        series.check_future(horizon)
+        members = [member for member in self._ensemble.members if member.takes(series)]
+        if not members:
+            refit = "The models were chosen anew: the new values do not suit their transforms."
+            fitted = self.fit(series, self.seasons, horizon, self._layout, self._seed)
+            members, notes = list(fitted._ensemble.members), [*notes, refit]
+        ensemble = Ensemble(members, self.seasons)
+        return self._of(series, ensemble, horizon, self._layout, self._seed, notes)
 
     def summary(self) -> Section:
-        """Tabulate the forecast."""
-        return Section("Forecast", blocks=[self._steps(detail=False)], notes=self.notes)
+        """Say what to expect, and how the method fared against the baselines."""
+        rows, tried = list(self.models.items()), self.backtest
+        models = Table("Models", ("model", "weight"), rows, {"weight": ".0%"}, bars="weight")
+        blocks: list[Block] = [*self._blocks(), *(tried.blocks() if tried else ()), models]
+        trust = tried.verdict() if tried else "There are too few values to test the forecast on."
+        title = f"Forecast of {self._series.name}"
+        return Section(title, [self._expectation(), trust], blocks, self.notes)
 
+    def _expectation(self) -> str:
+        grid, first, (low, high) = self._series.grid, len(self._series), self.interval()
+        ends = (
+            f"{format_cell(self.mean[at])} at {grid.label(first + at)} (95% interval "
+            f"{format_cell(low[at])} to {format_cell(high[at])})"
+            for at in sorted({0, self.horizon - 1})
+        )
+        return f"Over the next {grid.span(self.horizon)}, expect {', and '.join(ends)}."
 
-def forecast(y: Any, *, horizon: int, seasons: Any = None, seed: int = 0) -> Forecast:
-    """Forecast a series."""
-    series = Series(numbers(y, "the series")).checked()
-    periods, notes = choose_seasons(series, seasons)
-    course = Ensemble.choose(series, periods, horizon).course(series, horizon)
-    return Forecast(series, course.outlook(series), seed, notes=tuple(notes))
+    def to_dict(self) -> dict[str, Any]:
+        """Return the forecast, its models and its backtest as JSON-ready data."""
+        return super().to_dict() | {"backtest": plain(self.backtest)}
+
+    def to_state(self) -> dict[str, Any]:
+        """Return the models and their series as strict JSON."""
+        return {
+            "series": self._series.to_state(),
+            "layout": self._layout and self._layout.to_state(),
+            "seasons": list(self.seasons),
+            "members": [
+                one.to_state() for one in self._ensemble.members if isinstance(one, Member)
+            ],
+            "horizon": self.horizon,
+            "seed": self._seed,
+            "notes": list(self.notes),
+        }
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Rebuild a saved forecast."""
+        series, horizon = Series.from_state(state["series"]), state["horizon"]
+        series.check_future(horizon)
+        members = [Member.from_state(member, series) for member in state["members"]]
+        seasons = checked_seasons(state["seasons"])
+        if not members or max(seasons, default=0) > len(series):
+            raise LikelierError("its models or seasons do not fit its series")
+        layout = state["layout"] and Layout.from_state(state["layout"])
+        seed, notes = checked_seed(state["seed"]), list(map(str, state["notes"]))
+        return cls._of(series, Ensemble(members, seasons), horizon, layout, seed, notes)

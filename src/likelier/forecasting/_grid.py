@@ -1,7 +1,7 @@
 """Evenly spaced times."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -38,7 +38,9 @@ class Grid:
     @classmethod
     def every(cls, text: str, first: np.datetime64) -> Self:
         """Make the grid of a step such as "15m", whose first step holds the time ``first``."""
-        match = re.fullmatch(r"([1-9]\d{0,3})? ?([a-z]+?)s?", text.strip().lower())
+        if first.dtype.kind != "M":
+            raise LikelierError("A step such as 1d needs dates or times, but these are numbers.")
+        match = re.fullmatch(r"([1-9]\d{0,3})? ?([a-z]+?)s?", str(text).strip().lower())
         count, word = (int(match[1] or 1), _SHORT.get(match[2], match[2])) if match else (0, "")
         if word in _MONTHS:
             step = count * _MONTHS[word]
@@ -67,7 +69,8 @@ class Grid:
         usual, common = int(steps[counts.argmax()]), int(np.gcd.reduce(steps))
         if usual == common == DAY and len(times) > 10 and np.is_busday(days).all():
             return cls("weekday", int(np.busday_count(_MONDAY, days[0])), 1)
-        if usual <= 4 * common or common in (HOUR, DAY, WEEK):
+        dense = usual <= 4 * common and ticks[-1] - ticks[0] < 10 * common * len(ticks)
+        if dense or common in (HOUR, DAY, WEEK):
             return cls("microsecond", int(ticks[0]), common)
         # A logger's clock jitters around a round step.
         middle = float(np.median(np.diff(ticks)))
@@ -88,6 +91,10 @@ class Grid:
             case "month end":
                 return ((ticks + 1).astype("M8[M]").astype("M8[D]") - 1).astype("M8[us]")
         return ticks.astype("M8[us]")
+
+    def shifted(self, steps: int) -> Self:
+        """Return the same grid, starting some steps later."""
+        return replace(self, start=self.start + steps * self.step)
 
     def column(self, times: Times) -> pl.Series:
         """Make a column of times, or of dates if no step has a time of day."""

@@ -76,12 +76,12 @@ class Likelihood:
         white = (self._values - predicted.take(self.counted, axis=1)) / spread
         return white, math.exp(np.log(spread).sum() / len(spread))
 
-    def at(self, point: Floats) -> Fit:
-        """Evaluate the likelihood."""
+    def at(self, point: Floats, slopes: Floats | None = None) -> Fit:
+        """Evaluate the likelihood, by default at the best slopes for the point."""
         white, stretch = self.whiten(point)
         if len(white) == 1 or not math.isfinite(stretch):
             return Fit(point, np.zeros(len(white) - 1), white[0], stretch)
-        slopes = _least_squares(white[1:], white[0])
+        slopes = _least_squares(white[1:], white[0]) if slopes is None else slopes
         return Fit(point, slopes, white[0] - slopes @ white[1:], stretch)
 
     def maximise(self, start: Floats, *, tolerance: float, steps: int) -> Fit:

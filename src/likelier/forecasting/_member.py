@@ -168,6 +168,10 @@ class Baseline:
         """The steps that must pass before the first forecast."""
         return self.period
 
+    def takes(self, series: Series) -> bool:
+        """Tell whether the series is long enough."""
+        return self.warmup <= len(series)
+
     def roll(self, series: Series, origins: Integers, steps: int) -> Rolled:
         """Forecast from rising origins; a point of the season never seen gets the overall mean."""
         period = self.period

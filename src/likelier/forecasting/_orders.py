@@ -81,6 +81,15 @@ class Orders:
             )
         return point
 
+    def starts(self) -> list[Floats]:
+        """Return the guess, and where AR and MA roots can cancel, points along that ridge."""
+        p, _, q = self.order
+        starts = [self.guess()]
+        for root in (1.5, -1.5) if p and q else ():
+            starts.append(self.guess())
+            starts[-1][[0, p]] = root, 0.8 * root
+        return starts
+
     def polynomials(self, point: Floats) -> tuple[Floats, Floats]:
         """Return the AR and MA polynomials at an unconstrained point."""
         return expand(point, self.factors, 0, _ONE), expand(point, self.factors, 1, self._fixed_ma)

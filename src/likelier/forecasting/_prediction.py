@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from likelier.core import Chart, LikelierError, Result, Table, check_fraction, plain
+from likelier.core import (
+    Chart,
+    Figure,
+    LikelierError,
+    Result,
+    Section,
+    Table,
+    check_fraction,
+    plain,
+)
 
 from . import _plot
 from ._filter import Floats
@@ -61,6 +70,11 @@ class Prediction(Result):
         check_count(n, "The number of paths", most=_MOST_DRAWN // self.horizon)
         return self._outlook.paths(n, self._seed)
 
+    def summary(self) -> Section:
+        """Show the forecast step by step."""
+        blocks = self._blocks()
+        return Section(f"Forecast of {self._series.name}", blocks=blocks, notes=self.notes)
+
     def to_frame(self) -> pl.DataFrame:
         """Return each step's time, mean, median, and 80% and 95% bounds."""
         bounds = dict(zip(_BOUNDS, (*self.interval(0.8), *self.interval(0.95)), strict=True))
@@ -77,6 +91,10 @@ class Prediction(Result):
         steps = np.arange(max(len(series) - max(3 * self.horizon, 60), 0), len(series))
         past = pl.DataFrame({"time": series.grid.times(steps), "value": series.values[steps]})
         return _plot.fan(past, self.to_frame(), series.name)
+
+    def _blocks(self) -> list[Figure | Table]:
+        chart = Figure(self._series.name, self.plot, "The bands are 80% and 95% intervals.")
+        return [chart, self._steps(detail=False)]
 
     def _steps(self, *, detail: bool) -> Table:
         """Tabulate the forecast."""

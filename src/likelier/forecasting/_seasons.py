@@ -1,6 +1,6 @@
 """Which seasons a series has, and which of them its history can support."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 
 import numpy as np
@@ -11,16 +11,16 @@ from likelier.core import LikelierError, listed
 from ._filter import Floats
 from ._series import Series
 
+Seasons = float | Sequence[float] | None
+
 _USUAL = (4, 5, 7, 12, 24, 48, 52, 96, 144, 168, 288, 336, 365, 672, 1440)
 _DAYS = (24, 48, 96, 144, 288)
 
 
-def choose_seasons(
-    series: Series, given: float | Iterable[float] | None
-) -> tuple[tuple[float, ...], list[str]]:
+def choose_seasons(series: Series, given: Seasons) -> tuple[tuple[float, ...], list[str]]:
     """Take the user's periods, or the calendar's, or the data's; say which are left out and why."""
     notes, guessed = [], False
-    periods = series.grid.seasons() if given is None else _checked(given)
+    periods = series.grid.seasons() if given is None else checked_seasons(given)
     if periods is None:
         periods, guessed = detect_seasons(series.values), True
     usable: list[float] = []
@@ -37,6 +37,13 @@ def choose_seasons(
     if guessed and usable:
         notes.append(f"Seasons guessed from the values: {listed(map(str, usable))} steps.")
     return tuple(usable), notes
+
+
+def usual_horizon(series: Iterable[Series], given: Seasons) -> int:
+    """Look two cycles of the shortest season ahead, or one if it is long, or else ten steps."""
+    longest = max(series, key=len)
+    period = round(min(choose_seasons(longest, given)[0], default=5))
+    return max(min(period if period > 24 else 2 * period, len(longest) // 2), 1)
 
 
 def detect_seasons(values: Floats) -> tuple[float, ...]:
@@ -93,7 +100,8 @@ def _unexplained(steps: Floats, shocks: Floats, period: int) -> float:
     return max(total - float(explained), 1e-9 * total)
 
 
-def _checked(given: float | Iterable[float]) -> tuple[float, ...]:
+def checked_seasons(given: float | Sequence[float]) -> tuple[float, ...]:
+    """Read the periods that a user gives."""
     periods = list(given) if isinstance(given, Iterable) else [given]
     if not all(isinstance(p, Real) and (p == 1 or 2 <= float(p) < 1e7) for p in periods):
         raise LikelierError(

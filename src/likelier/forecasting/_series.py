@@ -13,7 +13,7 @@ from likelier.core import LikelierError, listed, plain
 from ._filter import Floats
 from ._grid import Grid, Times
 
-MOST_STEPS = 5_000_000
+MOST_STEPS = 20_000_000
 LONGEST_HORIZON = 20_000
 
 
@@ -70,6 +70,7 @@ class Series:
                 f"The model's regressors are {listed(map(repr, self.regressors)) or 'none'}, but "
                 f"{listed(map(repr, regressors))} came. Give the same ones as at fitting."
             )
+        check_length(at, self.grid)
         columns = {
             name: _overlay(column, regressors.get(name, np.zeros(0)), at)
             for name, column in self.regressors.items()
@@ -78,8 +79,7 @@ class Series:
 
     def checked(self) -> Self:
         """Refuse a series that no model can take."""
-        if len(self) > MOST_STEPS:
-            raise LikelierError(f"{len(self):,} steps are over the limit of {MOST_STEPS:,}.")
+        check_length(len(self), self.grid)
         if not len(self.seen):
             raise LikelierError(f"There are no values in {self.name}: it is empty or all gaps.")
         for name, column in self.regressors.items():
@@ -104,6 +104,15 @@ class Series:
             raise ValueError("the time grid is damaged")
         values, grid = numbers(state["values"], "the values"), Grid(unit, int(start), int(step))
         return cls(values, grid, named_columns(state["regressors"]), str(state["name"])).checked()
+
+
+def check_length(steps: int, grid: Grid) -> None:
+    """Refuse a grid that would fill the memory, as one stray date can make it."""
+    if steps > MOST_STEPS:
+        raise LikelierError(
+            f"{steps:,} steps of {grid.span(1)} are over the limit of {MOST_STEPS:,}. Look for a "
+            "stray time, or pass a longer step with --every."
+        )
 
 
 def check_count(value: object, what: str, *, least: int = 1, most: int) -> None:
@@ -160,6 +169,6 @@ def named_columns(given: Any) -> dict[str, Floats]:
 def _overlay(old: Floats, new: Floats, at: int) -> Floats:
     merged = np.full(max(len(old), at + len(new) if len(new) else 0), np.nan)
     merged[: len(old)] = old
-    known = np.flatnonzero(~np.isnan(new))
+    known = np.flatnonzero(~np.isnan(new) & (np.arange(len(new)) >= -at))
     merged[at + known] = new[known]
     return merged

@@ -1,0 +1,94 @@
+"""The ``forecast`` command."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import likelier as lk
+from likelier.core import LikelierError, step
+
+from ._log_flags import deliver
+from ._output import Json, Seed, guard, is_report, wrote
+from ._table_flags import DEFAULT_READING, TableFlags
+
+
+def forecast(
+    table: Annotated[str, Parameter(allow_leading_hyphen=True)],
+    /,
+    *,
+    time: str | None = None,
+    value: str | None = None,
+    by: str | None = None,
+    horizon: int | None = None,
+    every: str | None = None,
+    seasons: str | None = None,
+    regressors: tuple[str, ...] = (),
+    update: Path | None = None,
+    save: Path | None = None,
+    out: Annotated[Path | None, Parameter(allow_leading_hyphen=True)] = None,
+    seed: Seed = 0,
+    json: Json = False,
+    reading: TableFlags = DEFAULT_READING,
+) -> None:
+    """Forecast one series or many.
+
+    The step, the seasons and the models are chosen from the data, and the method is tested on
+    the end of each series against two simple baselines.
+
+    Args:
+        table: The table's file, or - for standard input.
+        time: The column of times. By default, the only one.
+        value: The column to forecast. By default the only numbers; a log's rows are counted.
+        by: The column that tells many series apart.
+        horizon: The steps to forecast. By default the last rows if their values are empty, or
+            else one or two seasons.
+        every: Add the rows up into steps of this length: 15m, 1h, 1d, 1w, 1mo, 1q or 1y.
+        seasons: The periods in steps, such as 24,168, or 1 for none. By default the calendar's.
+        regressors: Columns of known causes, such as holidays: A,B. Give their future as last
+            rows whose value is empty.
+        update: Continue a saved model with the table's rows, in place of fitting anew.
+        save: Save the model: FILE.json.
+        out: Write the forecast (FILE.csv, FILE.parquet, - for standard output), or a report
+            (FILE.html).
+    """
+    from likelier.tables import check_table_ending, write_table
+
+    if out is not None and not is_report(out):
+        check_table_ending(out, also=(".html",))
+    guard([table], [out, save])
+    guard([update], [out])
+    causes = [name for names in regressors for name in names.split(",")]
+    options: dict[str, Any] = {"time": time, "value": value, "by": by, "every": every}
+    options |= {"seasons": _periods(seasons), "regressors": causes or None}
+    loaded = reading.load(table, needed=tuple(filter(None, (time, value, by, *causes))))
+    if update is None:
+        with step("Choosing models"):
+            found = lk.forecast(loaded, horizon=horizon, seed=seed, **options)
+    else:
+        found = _saved(update, options).update(loaded, horizon=horizon)
+    if save is not None:
+        lk.save(found, save)
+        wrote(save)
+    deliver(found, [(out, lambda path: write_table(found.to_frame(), path))], json=json, out=out)
+
+
+def _periods(text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(period) for period in text.split(",")]
+    except ValueError:
+        raise LikelierError(
+            f"Cannot read --seasons {text!r}. Give lengths in steps, such as 24,168, or 1 for none."
+        ) from None
+
+
+def _saved(path: Path, options: dict[str, Any]) -> Any:
+    from likelier.forecasting import Forecast, Forecasts
+
+    if given := [name for name, option in options.items() if option is not None]:
+        raise LikelierError(f"With --update, the saved model settles --{given[0]}. Leave it out.")
+    if not isinstance(model := lk.load(path), Forecast | Forecasts):
+        raise LikelierError(
+            f"{path} holds no forecast. Give a file from `likelier forecast --save`."
+        )
+    return model

@@ -1,0 +1,260 @@
+"""From whatever a user hands over to series."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from likelier.core import LikelierError, counted, listed
+from likelier.tables import Loaded, load_table
+
+from ._columns import Columns, Rows
+from ._grid import HOUR, Grid, Times
+from ._placing import clock_went_back, coarsened, readings, repeats, tallies
+from ._series import Series, named_columns, numbers
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a table becomes series, settled once so that later rows are read alike.
+
+    Attributes:
+        every: The step that rows are added up into, if not their own.
+        tally: Whether a step without rows is zero, as in a log of events, or a gap.
+    """
+
+    columns: Columns
+    every: str | None
+    tally: bool
+
+    def place(
+        self, groups: Mapping[str, Rows], grids: Mapping[str, Grid]
+    ) -> tuple[dict[str, Series], list[str]]:
+        """Make a series of each group of rows, on its grid if it has one already."""
+        name, times = self.columns.value or "rows", _distinct(groups)
+        if self.tally:
+            grid = (
+                Grid.every(self.every, times[0]) if self.every else next(iter(grids.values()), None)
+            )
+            return tallies(groups, grid or self._grid(times), name)
+        series, skipped = {}, 0
+        for key, rows in groups.items():
+            if not clock_went_back(rows):
+                raise self._repeated(rows, key)
+            own = np.unique(rows.times)
+            known = None if self.every else grids.get(key)
+            if known and not known.holds(own):
+                raise LikelierError(
+                    f"The new times are not {known.span(1)} apart, as the model's are."
+                )
+            placed = readings(rows, known or self._grid(own if len(own) > 2 else times), name)
+            skipped += len(placed) - len(own)
+            series[key] = (
+                coarsened(placed, Grid.every(self.every, own[0])) if self.every else placed
+            )
+        notes = [f"Read as gaps: {counted(skipped, 'step')} without a row."] if skipped else []
+        if twice := sum(map(repeats, groups.values())):
+            notes.append(f"Averaged, as where clocks go back: {counted(twice, 'repeated time')}.")
+        return series, notes
+
+    def _grid(self, times: Times) -> Grid:
+        if len(times) < 2:
+            raise LikelierError(f"Column {self.columns.time!r} has one time only. Give more rows.")
+        if (grid := Grid.infer(times)) is None:
+            raise LikelierError(
+                f"The times in column {self.columns.time!r} are not evenly spaced. To add the "
+                "values up into steps, pass --every, such as --every 1h."
+            )
+        return grid
+
+    def _repeated(self, rows: Rows, key: str) -> LikelierError:
+        time = str(rows.times[1:][rows.times[1:] == rows.times[:-1]][0])
+        time = time.removesuffix(".000000").removesuffix("T00:00:00").replace("T", " ")
+        return LikelierError(
+            f"Column {self.columns.time!r} has {time} more than once{key and f' for {key!r}'}. If "
+            "the table holds several series, name the column that tells them apart with --by. To "
+            "add up the rows of each step, pass --every, such as --every 1d."
+        )
+
+    def to_state(self) -> dict[str, Any]:
+        """Return the layout as strict JSON."""
+        return asdict(self)
+
+    @classmethod
+    def from_state(cls, state: Mapping[str, Any]) -> Self:
+        """Rebuild a saved layout."""
+        saved = state["columns"]
+        value, by = (saved[role] and str(saved[role]) for role in ("value", "by"))
+        regressors = tuple((str(name), label and str(label)) for name, label in saved["regressors"])
+        every = state["every"] and str(state["every"])
+        return cls(Columns(str(saved["time"]), value, by, regressors), every, bool(state["tally"]))
+
+
+@dataclass(frozen=True)
+class Input:
+    """Series by name; a lone one is named ``""``.
+
+    Attributes:
+        blank: The most steps that end a series with rows but no values, and so ask for a forecast.
+    """
+
+    series: Mapping[str, Series]
+    layout: Layout | None = None
+    blank: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+def read(
+    y: Any,
+    regressors: Any = None,
+    time: str | None = None,
+    value: str | None = None,
+    by: str | None = None,
+    every: str | None = None,
+) -> Input:
+    """Read numbers in order, or a table."""
+    if not (time or value or by or every or _is_table(y)):
+        values = numbers(y, "the series")
+        return Input({"": Series(values, Grid(), named_columns(regressors)).checked()})
+    if _has_times(y) and y.ndim == 1 and not isinstance(regressors, str | None):
+        extra = named_columns(regressors)
+        (found,) = (plain := read(y, every=every)).series.values()
+        if len(found) > len(y) or every or not y.index.is_monotonic_increasing:
+            raise LikelierError("Regressors need rows in order, without skips. Or use a table.")
+        return replace(plain, series={"": replace(found, regressors=extra).checked()})
+    table = _table(y)
+    columns, guesses = Columns.named(table, time, value, by, regressors), []
+    if time is None and not _has_times(y):
+        guesses.append(f"Column {columns.time!r} was taken for the time.")
+    groups, notes = columns.split(table)
+    if value is None and (value := _only_value(table, columns, groups, every)):
+        columns = replace(columns, value=value)
+        groups = columns.split(table)[0]
+        guesses += [] if _has_times(y) else [f"Column {value!r} was taken for the value."]
+    layout = _settle(columns, groups, every)
+    series, placing = layout.place(groups, {})
+    if value is None or layout.every:
+        step = next(iter(series.values())).grid.span(1)
+        guesses.append(f"Rows were {'added up' if value else 'counted'} in steps of {step}.")
+    return _trimmed(series, layout, [*table.notes, *guesses, *notes, *placing])
+
+
+def read_more(y: Any, regressors: Any, known: Mapping[str, Series], layout: Layout | None) -> Input:
+    """Continue series with the numbers that come next, or with a table laid out as before."""
+    if not _is_table(y):
+        if list(known) != [""]:
+            raise LikelierError("To update many series, give a table like the first one.")
+        values, extra = numbers(y, "the new values"), named_columns(regressors)
+        return Input({"": known[""].extended(values, extra, len(known[""]))}, layout)
+    if layout is None:
+        raise LikelierError("This model was fitted without times. Give the next values as numbers.")
+    table = _table(y)
+    groups, notes = layout.columns.split(table)
+    fresh, placing = layout.place(groups, {key: series.grid for key, series in known.items()})
+    if unknown := [repr(key) for key in fresh if key not in known]:
+        notes.append(f"Left out, since they have no model: {listed(unknown, most=5)}.")
+    series = dict(known)
+    for key in known.keys() & fresh.keys():
+        new = fresh[key]
+        at = int(known[key].grid.nearest(new.grid.times(np.arange(1)))[0])
+        extra = {**new.regressors, **named_columns(regressors)}
+        series[key] = known[key].extended(new.values, extra, at)
+    return _trimmed(series, layout, [*table.notes, *notes, *placing])
+
+
+def _is_table(y: Any) -> bool:
+    records = isinstance(y, list) and bool(y) and isinstance(y[0], Mapping)
+    named = isinstance(y, str | os.PathLike | Mapping | Loaded) or hasattr(type(y), "columns")
+    return records or named or _has_times(y)
+
+
+def _has_times(y: Any) -> bool:
+    """Tell whether this is a pandas object that keeps times in its index."""
+    return type(getattr(y, "index", None)).__name__ in ("DatetimeIndex", "PeriodIndex")
+
+
+def _table(y: Any) -> Loaded:
+    if _has_times(y):
+        y = y.to_timestamp() if hasattr(y.index, "to_timestamp") else y
+        y = y.rename_axis(y.index.name or "time")
+        y = (y.to_frame(y.name or "value") if y.ndim == 1 else y).reset_index()
+    return load_table(y)
+
+
+def _distinct(groups: Mapping[str, Rows]) -> Times:
+    return np.unique(np.concatenate([rows.times for rows in groups.values()]))
+
+
+def _calendar(groups: Mapping[str, Rows]) -> Grid | None:
+    """Find the grid that all the rows lie on."""
+    return Grid.infer(times) if len(times := _distinct(groups)) > 1 else None
+
+
+def _only_value(
+    table: Loaded, columns: Columns, groups: Mapping[str, Rows], every: str | None
+) -> str | None:
+    """Take the only column of numbers for the value, or none if the rows are events to count."""
+    spare, grid = columns.spare_numbers(table), _calendar(groups)
+    repeated = not all(map(clock_went_back, groups.values()))
+    if repeated and (every or not spare or grid is None or _is_fine(grid)):
+        if spare and grid and not _is_fine(grid):
+            raise _which_value(table, spare, " To count rows, --ignore the numbers.")
+        return None
+    if grid is None and len(_distinct(groups)) > 1:
+        return None
+    if len(spare) != 1:
+        raise _which_value(table, spare, "")
+    return spare[0]
+
+
+def _which_value(table: Loaded, spare: list[str], more: str) -> LikelierError:
+    names = listed(map(repr, spare or table.frame.columns), last="or", most=10)
+    return LikelierError(
+        f"Cannot tell which column of {table.name} to forecast. Name it with --value: {names}.{more}"
+    )
+
+
+def _is_fine(grid: Grid) -> bool:
+    return grid.unit == "microsecond" and grid.step < HOUR
+
+
+def _settle(columns: Columns, groups: Mapping[str, Rows], every: str | None) -> Layout:
+    """Decide whether the rows are readings, or tallies whose zeros are not written."""
+    grid = _calendar(groups)
+    if columns.value is None:
+        if not every and (grid is None or _is_fine(grid)):
+            every = _usual_step(_distinct(groups), sum(len(r.times) for r in groups.values()))
+        return Layout(columns, every, tally=True)
+    if grid is None or not all(map(clock_went_back, groups.values())):
+        return Layout(columns, every, tally=bool(every))
+    values = np.concatenate([rows.values for rows in groups.values()])
+    seen = values[~np.isnan(values)]
+    skips = any((np.diff(grid.nearest(rows.times)) > 1).any() for rows in groups.values())
+    counts = len(seen) and (seen % 1 == 0).all() and 1 <= seen.min() <= 2
+    return Layout(columns, every, tally=bool(skips and counts))
+
+
+def _usual_step(times: Times, rows: int) -> str:
+    """Choose the shortest usual step in which a row is due, or minutes for a log of hours."""
+    if times.dtype.kind != "M" or len(times) < 2:
+        raise LikelierError("There is one time only. Give more rows.")
+    hours = (times[-1] - times[0]) / np.timedelta64(1, "h")
+    steps = {"1m": 1 / 60, "1h": 1, "1d": 24, "1w": 168}
+    due = [
+        step for step, size in steps.items() if rows * size >= hours and (size >= 1 or hours < 12)
+    ]
+    return due[0] if due else "1mo"
+
+
+def _trimmed(series: Mapping[str, Series], layout: Layout, notes: list[str]) -> Input:
+    """End each series at its last value, and leave out those that have none."""
+    if empty := [repr(key) for key, one in series.items() if key and not len(one.seen)]:
+        notes.append(f"Left out, since they have no values: {listed(empty, most=5)}.")
+    kept, blank = {}, 0
+    for key, one in series.items():
+        if len(one.seen) or not key or len(empty) == len(series):
+            end = int(np.flatnonzero(~np.isnan(one.checked().values))[-1]) + 1
+            kept[key], blank = one.head(end), max(blank, len(one) - end)
+    return Input(kept, layout, 0 if layout.every else blank, notes)

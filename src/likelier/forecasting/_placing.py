@@ -1,0 +1,132 @@
+"""From rows with times to a series with a value or a gap at every step."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from likelier.core import LikelierError, counted
+
+from ._columns import Rows
+from ._filter import Floats, Integers
+from ._grid import Grid, Times
+from ._series import Series, check_length
+
+# A Poisson count that should be this large is zero once in three million times.
+_TOO_QUIET = 15
+# Clocks go back once a year, which repeats one reading in 8,766.
+_RARE_REPEATS = 2000
+
+
+def repeats(rows: Rows) -> int:
+    """Count the rows that share a time with an earlier one."""
+    return int(np.count_nonzero(rows.times[1:] == rows.times[:-1]))
+
+
+def clock_went_back(rows: Rows) -> bool:
+    """Tell whether the only repeated times are the few that a change of the clocks explains."""
+    twice = rows.times[1:][rows.times[1:] == rows.times[:-1]]
+    if rows.times.dtype.kind != "M" or not len(twice):
+        return not len(twice)
+    hours, days = np.unique(twice.astype("M8[h]")), rows.times.astype("M8[D]")
+    within_days = len(np.unique(days)) * 12 <= len(days)
+    at_night = (hours.astype(int) % 24 < 4).all()
+    return bool(within_days and at_night and len(hours) <= 1 + len(days) // _RARE_REPEATS)
+
+
+def readings(rows: Rows, grid: Grid, name: str) -> Series:
+    """Put each row on its step. A step without a row is a gap."""
+    steps = grid.nearest(rows.times)
+    grid, steps = grid.shifted(int(steps[0])), steps - steps[0]
+    check_length(length := int(steps[-1]) + 1, grid)
+    regressors = {key: _means(steps, column, length) for key, column in rows.regressors.items()}
+    return Series(_means(steps, rows.values, length), grid, regressors, name)
+
+
+def coarsened(series: Series, grid: Grid) -> Series:
+    """Add a series up into longer steps. One that is not wholly covered is a gap."""
+    steps = grid.within(series.grid.times(np.arange(-1, len(series) + 1)))
+    if (np.diff(steps) > 1).any() and series.grid.unit != "weekday":
+        raise LikelierError(
+            f"The rows are {series.grid.span(1)} apart, which is more than the step of "
+            f"{grid.span(1)}. Give a longer --every, or leave it out."
+        )
+    start, steps = int(steps[0]), steps - steps[0]
+    sums = np.bincount(steps, np.pad(series.values, 1, constant_values=np.nan))
+    sums[np.bincount(steps) == 0] = np.nan
+    inner = slice(int(steps[1]), int(steps[-2]) + 1)
+    regressors = {
+        key: _means(steps[1:-1], column, len(sums))[inner]
+        for key, column in series.regressors.items()
+    }
+    grid = grid.shifted(start + inner.start)
+    return replace(series, values=sums[inner], grid=grid, regressors=regressors)
+
+
+def tallies(
+    groups: Mapping[str, Rows], grid: Grid, name: str
+) -> tuple[dict[str, Series], list[str]]:
+    """Add up the rows in each step. A step without a row is zero, unless all series fell silent."""
+    times = np.concatenate([rows.times for rows in groups.values()])
+    grid = grid.shifted(int(grid.within(times).min()))
+    steps, distinct = grid.within(times), np.unique(times)
+    check_length((length := int(steps.max()) + 1) * len(groups), grid)
+    values = np.nan_to_num(np.concatenate([rows.values for rows in groups.values()]))
+    # Where each series has one row in a step, that row is a count; otherwise it is one event.
+    counts = not any(map(repeats, groups.values())) and grid.holds(distinct)
+    missing = _outages(np.bincount(steps, values if counts else None), grid)
+    notes = [f"A step without rows was read as zero{_but(missing, grid)}."]
+    if not grid.holds(distinct) or len(distinct) > len(np.unique(steps)):
+        missing = np.convolve(missing, np.ones(3))[1:-1] > 0
+        missing[[0, -1]] |= _partial_ends(distinct, grid, length)
+    series = {}
+    for key, rows in groups.items():
+        own, blank = grid.within(rows.times), np.isnan(rows.values)
+        sums = np.bincount(own, np.nan_to_num(rows.values), length)
+        sums[missing | ((np.bincount(own, blank, length) > 0) & (sums == 0))] = np.nan
+        extra = {x: np.nan_to_num(_means(own, c, length)) for x, c in rows.regressors.items()}
+        series[key] = Series(sums, grid, extra, name)
+    return series, notes
+
+
+def _outages(totals: NDArray[np.generic], grid: Grid) -> NDArray[np.bool_]:
+    """Find the silences that are too long for the point of the season at which they fall."""
+    counts = totals.astype(np.float64)
+    periods = [p for p in grid.seasons() or () if p % 1 == 0 and 2 * p <= len(counts)]
+    period = int(max(periods, default=1))
+    cycles = np.pad(counts, (0, -len(counts) % period), constant_values=np.nan).reshape(-1, period)
+    usual = np.resize(np.nanquantile(cycles, 0.5, axis=0, method="lower"), len(counts))
+    silent = counts == 0
+    runs = np.cumsum(~silent)
+    lost: NDArray[np.bool_] = silent & (np.bincount(runs, usual * silent)[runs] > _TOO_QUIET)
+    return lost
+
+
+def _but(missing: NDArray[np.bool_], grid: Grid) -> str:
+    starts = np.flatnonzero(np.diff(missing.astype(int), prepend=0) == 1)
+    if not len(starts):
+        return ""
+    return (
+        f", except in {counted(len(starts), 'silence')} where many were due "
+        f"({grid.span(int(missing.sum()))} in all, the first from {grid.label(int(starts[0]))}), "
+        "which count as gaps"
+    )
+
+
+def _partial_ends(distinct: Times, grid: Grid, length: int) -> tuple[bool, bool]:
+    """Tell whether the rows start after the first step does, and stop before the last does."""
+    own = Grid.infer(distinct) if len(distinct) > 1 else None
+    if own is None:
+        return True, True
+    before, after = grid.within(own.times(np.array([-1, own.nearest(distinct[-1:])[0] + 1])))
+    return bool(before == 0), bool(after == length - 1)
+
+
+def _means(steps: Integers, values: Floats, length: int) -> Floats:
+    known = ~np.isnan(values)
+    counts = np.bincount(steps[known], minlength=length)
+    means: Floats = np.bincount(steps[known], values[known], length) / np.where(
+        counts, counts, np.nan
+    )
+    return means
