@@ -19,6 +19,7 @@ from .persistence import save as save
 from .planning import erlang_b as erlang_b
 from .planning import erlang_c as erlang_c
 from .report import write_report as write_report
+from .studies import classify as classify
 from .studies import explore as explore
 from .studies import study as study
 from .tables import read_table as read_table

@@ -52,6 +52,28 @@ def test_splits_follow_a_column(likelier, path, flag, split, learners):
     assert (found["split"], found["folds"]) == (split, 3)
 
 
+@pytest.mark.parametrize("learner", ["tree", "naive-bayes"])
+def test_a_declared_column_reaches_every_fold(likelier, tmp_path, learner):
+    rows = pl.DataFrame({"id": np.arange(200), "noise": list("aabb") * 50})
+    rows.with_columns(late=pl.col("id") >= 100).write_csv(path := tmp_path / "rows.csv")
+
+    def error(*flags):
+        found = likelier(
+            "compare", path, "--target", "late", "--learners", learner, *flags, "--json"
+        )
+        return found.json["error"]["estimate"]
+
+    assert error("--numbers", "id") < 0.05 < 0.4 < error()
+
+
+def test_fractions_may_be_classes_but_ids_may_not(likelier, tmp_path):
+    dose, name = [0.5, 1.5] * 30, [f"person {at}" for at in range(60)]
+    pl.DataFrame({"dose": dose, "name": name, "x": dose}).write_csv(path := tmp_path / "rows.csv")
+    found = likelier("compare", path, "--target", "dose", "--learners", "tree", "--json").json
+    assert (found["classes"], found["error"]["errors"]) == (["0.5", "1.5"], 0)
+    assert "looks like an id" in likelier("compare", path, "--target", "name").err
+
+
 @pytest.mark.parametrize(
     ("flags", "message"),
     [

@@ -3,8 +3,7 @@ import polars as pl
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from likelier import LikelierError, NaiveBayes
-from likelier.studies._classify import classify
+from likelier import LikelierError, NaiveBayes, classify
 
 RNG = np.random.default_rng(0)
 KIND = RNG.integers(3, size=150)
@@ -57,6 +56,7 @@ def test_a_class_of_two_rows_gives_finite_figures():
         ([None] * 150, {}, "only gaps"),
         ([f"person {at}" for at in range(150)], {}, "looks like an id"),
         (KIND, {"model": "forest"}, "Unknown model"),
+        (KIND, {"model": NaiveBayes(m=-1)}, "NaiveBayes failed on fit 1 .* rows. m must be"),
         (KIND, {"model": GaussianNB()}, "assess_learner"),
     ],
 )

@@ -44,8 +44,6 @@ def classify(
         save: Save the model: FILE.json.
         out: Also write a report: FILE.html.
     """
-    from likelier.studies._classify import classify as learn
-
     only_report(out)
     guard([table], [out, save])
     naive = select or m is not None
@@ -53,7 +51,7 @@ def classify(
         raise LikelierError(
             "--m and --select are for --model naive-bayes. Leave them out, or choose it."
         )
-    found = learn(
+    found = lk.classify(
         reading.load(table, needed=(target,)),
         target=target,
         model=lk.NaiveBayes(m=m, select=select) if naive else model or "bayes",

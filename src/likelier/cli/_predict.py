@@ -37,7 +37,7 @@ def predict(
         out: Write the rows with their predictions (FILE.csv, FILE.parquet, - for standard
             output), or a report (FILE.html).
     """
-    from likelier.studies._predict import predict as apply
+    from likelier.studies import predict as apply
     from likelier.tables import check_table_ending, write_table
 
     if out is not None and not is_report(out):

@@ -185,6 +185,6 @@ def _fresh(learner: Learner, seed: int) -> Learner:
 
 
 def learner_name(learner: Learner) -> str:
-    """Name a learner by its class, and a pipeline by its last step's."""
+    """Name a learner by its ``__name__`` or its class, and a pipeline by its last step."""
     last = learner.steps[-1][1] if hasattr(learner, "steps") else learner
-    return last.__name__ if isinstance(last, type) else type(last).__name__
+    return getattr(last, "__name__", type(last).__name__)

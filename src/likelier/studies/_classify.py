@@ -1,9 +1,7 @@
 """Learning to predict one column of a table, and saying how well that works."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from likelier.core import (
     Block,
@@ -13,19 +11,17 @@ from likelier.core import (
     Section,
     Table,
     choose,
-    counted,
     listed,
     plain,
 )
 from likelier.evaluation import Assessment, assess_learner
-from likelier.tables import Loaded, TableLike, labels, load_table
+from likelier.tables import TableLike, load_table
+
+from ._learners import Reminded, named_learner
+from ._target import with_classes
 
 if TYPE_CHECKING:
     from likelier.classifiers import Classifier
-
-# A target with more distinct numbers than this is taken for a measurement.
-_MOST_WHOLE_CLASSES = 30
-_MOST_FRACTIONAL_CLASSES = 10
 
 # A column matters if it has this share of all the evidence, and moves the odds by 1% or so.
 _LEAST_SHARE = 0.05
@@ -135,42 +131,22 @@ def classify(
     """
     learner, loaded = _learner(model, seed), load_table(table)
     target = choose(target, loaded.frame.columns, "column")
-    classes, doubts = _classes(loaded.frame[target], target in loaded.declared)
+    rows = with_classes(loaded, target)
     if loaded.frame.width < 2:
         raise LikelierError(f"{target!r} is the only column. Give others to predict it from.")
-    rows = replace(loaded, frame=loaded.frame.with_columns(classes))
-    assessment = assess_learner(
-        _Classifier(learner, loaded.declared), rows, target, folds=folds, level=level, seed=seed
-    )
+    reminded = Reminded(type(learner).__name__, learner, loaded.declared)
+    assessment = assess_learner(reminded, rows, target, folds=folds, level=level, seed=seed)
     fitted = assessment.model.model
     assessment = replace(assessment, _model=fitted)
     fitted.target_ = target
     importances = zip(fitted.feature_names_in_, fitted.feature_importances_.tolist(), strict=True)
     ranked = dict(sorted(importances, key=lambda item: (-item[1], item[0])))
-    notes = (*assessment.notes, *doubts, *fitted.notes_)
+    notes = (*assessment.notes, *fitted.notes_)
     return Classification(target, fitted, assessment, ranked, notes=notes)
 
 
-@dataclass
-class _Classifier:
-    """Reminds a classifier of the columns that the user declared, which a fold's frame forgets."""
-
-    model: "Classifier"
-    declared: frozenset[str]
-
-    def fit(self, X: pl.DataFrame, y: Any) -> Self:
-        self.classes_ = self.model.fit(Loaded(X, declared=self.declared), y).classes_
-        return self
-
-    def predict(self, X: pl.DataFrame) -> Any:
-        return self.model.predict(X)
-
-    def predict_proba(self, X: pl.DataFrame) -> Any:
-        return self.model.predict_proba(X)
-
-
 def _learner(model: "str | Classifier", seed: int) -> "Classifier":
-    from likelier.classifiers import BayesClassifier, Classifier, NaiveBayes
+    from likelier.classifiers import Classifier
 
     if isinstance(model, Classifier):
         return model
@@ -179,35 +155,5 @@ def _learner(model: "str | Classifier", seed: int) -> "Classifier":
             f"Expected a NaiveBayes or a BayesClassifier, but got a {type(model).__name__}. For "
             "any other learner, use likelier.evaluation.assess_learner."
         )
-    named = {"bayes": BayesClassifier(random_state=seed % 2**32), "naive-bayes": NaiveBayes()}
-    return named[choose(model, named, "model")]
-
-
-def _classes(column: pl.Series, declared: bool) -> tuple[pl.Series, list[str]]:
-    """Return a target as classes, with any doubt; refuse a measurement, a time or an id."""
-    from likelier.classifiers import MOST_CLASSES
-
-    name, text = repr(column.name), labels(column)
-    present = column.filter(text.is_not_null())
-    distinct, numeric = present.n_unique(), column.dtype.is_numeric()
-    fractional = numeric and bool((present.cast(pl.Float64) % 1 != 0).any())
-    held = f"{name} has {counted(distinct, 'different value')} in {counted(len(present), 'row')}"
-    if numeric and distinct > (_MOST_FRACTIONAL_CLASSES if fractional else _MOST_WHOLE_CLASSES):
-        raise LikelierError(
-            f"{held}, so it looks like a measurement or an id, "
-            "not a class. Cut it into ranges, or predict another column. If the numbers do name "
-            f"classes, read them as such: --categories {name}."
-        )
-    if distinct > max(len(present) / 2, 4) and not declared:
-        raise LikelierError(
-            f"{held}, so it looks like an id, a time or free text, not a class. Predict a column "
-            "whose values recur."
-        )
-    if distinct > MOST_CLASSES:
-        raise LikelierError(f"{held}, past the limit of {MOST_CLASSES} classes. Merge some.")
-    doubts = []
-    if fractional or (numeric and distinct > _MOST_FRACTIONAL_CLASSES):
-        doubts.append(f"Took the {distinct} numbers in {name} as classes, in no order.")
-    if numeric and not fractional:
-        return column if column.dtype.is_integer() else column.cast(pl.Int64, strict=False), doubts
-    return column if column.dtype == pl.Boolean else text, doubts
+    named: Classifier = named_learner(choose(model, ("bayes", "naive-bayes"), "model"), seed=seed)
+    return named

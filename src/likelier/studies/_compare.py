@@ -8,7 +8,8 @@ from likelier import evaluation
 from likelier.core import LikelierError, Result, choose
 from likelier.tables import Loaded, encode
 
-from ._learners import LEARNERS, named_learner
+from ._learners import LEARNERS, Reminded, named_learner
+from ._target import with_classes
 
 
 def compare_predictions(
@@ -53,12 +54,13 @@ def compare_named_learners(
     roles = _distinct(
         [x for x in (target, group, time) if x is not None], table.frame.columns, "column"
     )
+    table = with_classes(table, roles[0])
     # Choosing the columns once, on all rows, yields the notes on those that are left out.
     useful = encode(replace(table, frame=table.frame.drop(roles), notes=()))
     if not useful.columns:
         raise LikelierError(" ".join([f"{table.name} has no column to learn from.", *useful.notes]))
     rows = Loaded(table.frame[[*useful.names, *roles]], table.name, (*table.notes, *useful.notes))
-    made = {name: named_learner(name, seed=seed) for name in names}
+    made = {name: Reminded(name, named_learner(name, seed=seed), table.declared) for name in names}
     options: dict[str, Any] = {"groups": group, "times": time, "level": level, "seed": seed}
     if folds is not None:
         options["folds"] = folds
@@ -67,8 +69,7 @@ def compare_named_learners(
             _refuse_alone(**test)
             return evaluation.assess_learner(made[only], rows, target, **options)
         case [a, b]:
-            options |= {"names": (a, b), **test}
-            return evaluation.compare_learners(made[a], made[b], rows, target, **options)
+            return evaluation.compare_learners(made[a], made[b], rows, target, **options, **test)
     return evaluation.rank_learners(made, rows, target, **options, **test)
 
 

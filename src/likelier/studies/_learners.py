@@ -3,10 +3,11 @@
 from typing import Any, Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from likelier.core import LikelierError, choose
-from likelier.tables import Column, TableLike, encode, encode_like
+from likelier.tables import Column, Loaded, TableLike, encode, encode_like
 
 LEARNERS = ("bayes", "naive-bayes", "logistic", "tree", "forest")
 _MOST_STATES = 100
@@ -23,6 +24,7 @@ def named_learner(name: str, *, seed: int = 0) -> Any:
         >>> model.predict({"size": [9], "colour": ["b"]}).tolist()
         ['y']
     """
+    seed %= 2**32  # scikit-learn's range
     match choose(name, LEARNERS, "learner"):
         case "bayes":
             from likelier.classifiers import BayesClassifier
@@ -34,6 +36,26 @@ def named_learner(name: str, *, seed: int = 0) -> Any:
             return NaiveBayes()
         case kind:
             return TableLearner(kind, seed)
+
+
+class Reminded:
+    """A learner, reminded of the columns that the user declared, which a fold's frame forgets."""
+
+    def __init__(self, name: str, model: Any, declared: frozenset[str]) -> None:
+        self.__name__, self.model, self.declared = name, model, declared
+
+    def fit(self, X: pl.DataFrame, y: ArrayLike) -> Self:
+        """Fit the learner, trusting the declared columns."""
+        self.classes_ = self.model.fit(Loaded(X, declared=self.declared), y).classes_
+        return self
+
+    def predict(self, X: pl.DataFrame) -> Any:
+        """Give the learner's classes."""
+        return self.model.predict(X)
+
+    def predict_proba(self, X: pl.DataFrame) -> Any:
+        """Give the learner's probabilities."""
+        return self.model.predict_proba(X)
 
 
 class TableLearner:
