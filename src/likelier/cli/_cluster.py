@@ -37,6 +37,7 @@ def cluster(
         save: Save the model: FILE.json.
         out: Write a report (FILE.html), or the rows with their clusters (FILE.csv, FILE.parquet).
     """
+    from likelier.studies._predict import predict
     from likelier.tables import check_table_ending, write_table
 
     if out is not None and not is_report(out):
@@ -48,6 +49,6 @@ def cluster(
         lk.save(found, save)
         wrote(save)
     if out is not None and not is_report(out):
-        write_table(loaded.frame.hstack(found.predictions(loaded)), out)
+        write_table(predict(found, loaded).frame, out)
         wrote(out)
     show(found, json=json, out=out)

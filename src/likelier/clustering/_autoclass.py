@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from likelier.core import thread_map
+from likelier.core import step, thread_map
 from likelier.distributions import Floats
 from likelier.tables import Column
 
@@ -15,13 +15,14 @@ from ._em import converge, sweep
 from ._mixture import Mixture
 from ._points import as_points
 from ._search import Candidate, Search, leader
-from ._structure import correlated, independent
+from ._structure import Choices, correlated, family_choices, independent
 
 MOST_CLASSES = 30
 SEARCH_ROWS = 30_000
 
-_RUNS = 4
-_EFFORT = 1e9
+_SCOUTS = 4
+_SCOUT_ROWS = 2_500
+_EFFORT = 5e8
 _FULL_SWEEPS = 3
 
 
@@ -30,10 +31,8 @@ def autoclass(
 ) -> tuple[Mixture, dict[int, float]]:
     """Fit a mixture, and return it with the best score of each number of classes tried."""
     rng = np.random.default_rng(seed)
-    sample = values
-    if len(values) > SEARCH_ROWS:
-        sample = np.asfortranarray(rng.choice(values, SEARCH_ROWS, replace=False))
-    best = _search(columns, sample, k, effort, rng)
+    sample = _at_most(SEARCH_ROWS, values, rng)
+    best = _search(family_choices(columns, values), sample, k, effort, rng)
     winner = best[leader(best, k)]
     design = lay_out(sample, winner.structure)
     fit, _ = converge(design, winner.statistics, sweeps=100, tolerance=1e-6)
@@ -50,31 +49,42 @@ def autoclass(
 
 
 def _search(
-    columns: Sequence[Column],
-    values: Floats,
-    k: int | None,
-    effort: float,
-    rng: np.random.Generator,
+    choices: Choices, values: Floats, k: int | None, effort: float, rng: np.random.Generator
 ) -> dict[int, Candidate]:
-    """Pool several runs, which start in turn from many independent classes and one correlated.
+    """Send several scouts through a few of the rows, and go on from their best fit with all.
 
-    Many small classes hide a correlation, and a correlation hides classes, so neither start alone
-    is safe.
+    The scouts start in turn from many independent classes and from one correlated class. Many
+    small classes hide a correlation, and a correlation hides classes, so neither start is safe.
     """
-    everyone = np.ones((len(values), 1))
-    plain = independent(columns, values, everyone)
-    points = as_points(plain.families, Mixture.of(plain, values, everyone).totals, values)
-    many = k or min(round(math.sqrt(len(values)) / 2) + 1, 16)
-    starts = [(plain, many), (correlated(plain, values, everyone), k or 1)] * (_RUNS // 2)
+    few = _at_most(_SCOUT_ROWS, values, rng)
+    everyone, plain = np.ones((len(few), 1)), independent(choices, few)
+    place = partial(as_points, plain.families, Mixture.of(plain, few, everyone).totals)
+    many = k or min(round(math.sqrt(len(few)) / 2) + 1, 16)
+    starts = [(plain, many), (correlated(plain, few, everyone), k or 1)] * (_SCOUTS // 2)
     most = MOST_CLASSES if k is None else k + 1
 
-    def run(job: tuple[tuple[Structure, int], np.random.Generator]) -> dict[int, Candidate]:
+    def scout(job: tuple[tuple[Structure, int], np.random.Generator]) -> dict[int, Candidate]:
         start, own = job
-        return Search(columns, values, points, k, most, effort, own).run(*start)
+        return Search(choices, few, place(few), k, most, effort, own).run(*start)
 
-    runs = thread_map(run, zip(starts, rng.spawn(_RUNS), strict=True), title="Finding clusters")
-    found = sorted((item for best in runs for item in best.items()), key=lambda item: item[1].score)
-    return dict(found)
+    jobs = zip(starts, rng.spawn(_SCOUTS), strict=True)
+    scouted = _pooled(*thread_map(scout, jobs, title="Finding clusters"))
+    _, structure, statistics = scouted[leader(scouted, k)]
+    with step("Refining the clusters"):
+        last = Search(choices, values, place(values), k, most, 4 * effort, rng)
+        best = last.resume(structure, statistics)
+    return _pooled(scouted, best) if few is values else best
+
+
+def _pooled(*runs: dict[int, Candidate]) -> dict[int, Candidate]:
+    """Keep the best fit of each number of classes."""
+    return dict(sorted((item for run in runs for item in run.items()), key=lambda x: x[1].score))
+
+
+def _at_most(rows: int, values: Floats, rng: np.random.Generator) -> Floats:
+    if len(values) <= rows:
+        return values
+    return np.asfortranarray(rng.choice(values, rows, replace=False))
 
 
 def _sweep_batch(structure: Structure, statistics: Floats, values: Floats) -> tuple[Floats, Floats]:

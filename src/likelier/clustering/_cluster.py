@@ -17,7 +17,7 @@ from ._mixture import Mixture
 from ._model import Model, Variables
 from ._points import as_points, one_hot, principal_plane
 from ._result import Clustering
-from ._structure import independent
+from ._structure import family_choices, independent
 from ._summary import METHOD_NAMES
 
 _LARGEST_K = 200
@@ -94,9 +94,8 @@ def _by_kmeans(
     variables: Variables, values: Floats, k: int | None, seed: int
 ) -> tuple[Model, dict[int, float]]:
     with step("Finding clusters"):
-        everyone = np.ones((len(values), 1))
-        structure = independent(variables.modelled, values, everyone)
-        totals = Mixture.of(structure, values, everyone).totals
+        structure = independent(family_choices(variables.modelled, values), values)
+        totals = Mixture.of(structure, values, np.ones((len(values), 1))).totals
         found = kmeans(as_points(structure.families, totals, values), k=k, seed=seed)
     mixture = Mixture.of(structure, values, one_hot(found.labels))
     return Model(variables, mixture, found.centres), found.scores

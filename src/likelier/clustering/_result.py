@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from likelier.core import Block, Chart, Figure, Result, Section, counted, listed, percent, plain
 from likelier.distributions import Floats
-from likelier.tables import TableLike, encode_like
+from likelier.tables import Column, TableLike
 
 from . import _summary
 from ._mixture import checked_array
@@ -58,6 +58,11 @@ class Clustering(Result):
         return len(self.sizes)
 
     @property
+    def columns(self) -> tuple[Column, ...]:
+        """The columns that new rows need."""
+        return self._model.variables.columns
+
+    @property
     def descriptions(self) -> tuple[str, ...]:
         """For each cluster, what marks it."""
         return tuple(describe(self._traits, at) for at in range(self.k))
@@ -72,8 +77,8 @@ class Clustering(Result):
     @property
     def correlated(self) -> tuple[tuple[str, ...], ...]:
         """The sets of columns that are modelled as correlated within the clusters."""
-        columns, blocks = self._model.variables.columns, self._model.mixture.structure.blocks
-        return tuple(tuple(columns[at].name for at in block) for block in blocks)
+        blocks = self._model.mixture.structure.blocks
+        return tuple(tuple(self.columns[at].name for at in block) for block in blocks)
 
     def predict(self, table: TableLike) -> NDArray[np.intp]:
         """Return the most probable cluster of each new row, counted from 0 as in ``labels``."""
@@ -83,17 +88,6 @@ class Clustering(Result):
     def predict_proba(self, table: TableLike) -> Floats:
         """Return the memberships of new rows. A label not seen before is a gap."""
         return self._model.memberships(self._model.variables.encode(table))
-
-    def predictions(self, table: TableLike) -> pl.DataFrame:
-        """Give each new row its ``cluster``, counted from 1, and that cluster's ``probability``."""
-        shares = self.predict_proba(table)
-        return pl.DataFrame(
-            {"cluster": shares.argmax(axis=1) + 1, "probability": shares.max(axis=1)}
-        )
-
-    def prediction_notes(self, table: TableLike) -> tuple[str, ...]:
-        """Say what was guessed in reading new rows, and which of their labels count as gaps."""
-        return encode_like(table, self._model.variables.columns).notes
 
     def log_likelihood(self, table: TableLike) -> Floats:
         """Return the log predictive density of each new row; a low one marks an odd row."""

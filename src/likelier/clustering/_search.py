@@ -12,13 +12,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from likelier.distributions import Floats
-from likelier.tables import Column
 
 from ._design import Design, Structure, lay_out
 from ._em import Fit, converge, sweep, tally
 from ._kernels import pair_entropies
 from ._points import halve, spread_seeds
-from ._structure import correlated, independent
+from ._structure import Choices, correlated, independent
 from ._terms import Shares
 
 Start: TypeAlias = tuple[Design, Floats]
@@ -50,7 +49,7 @@ class Search:
         best: The best fit so far of each number of classes.
     """
 
-    columns: Sequence[Column]
+    choices: Choices
     values: Floats
     points: Floats
     wanted: int | None
@@ -64,7 +63,11 @@ class Search:
     def run(self, structure: Structure, k: int) -> dict[int, Candidate]:
         """Search from k random classes."""
         design = self._design(structure)
-        self._try(design, tally(design, spread_seeds(self.points, k, self.rng)))
+        return self.resume(structure, tally(design, spread_seeds(self.points, k, self.rng)))
+
+    def resume(self, structure: Structure, statistics: Floats) -> dict[int, Candidate]:
+        """Search from given classes, which may have been fitted to other rows."""
+        self._try(self._design(structure), statistics)
         while self.effort > 0 and self._advance():
             pass
         return self.best
@@ -115,7 +118,7 @@ class Search:
     def _restructure(self, fit: Fit) -> Iterator[Start]:
         """Choose the families and blocks anew; failing that, the blocks alone."""
         now = fit.design.structure
-        fresh = independent(self.columns, self.values, fit.memberships)
+        fresh = independent(self.choices, self.values, fit.memberships)
         self.effort -= 10 * _cost(fit.design, fit.k)
         for base in dict.fromkeys([fresh, Structure(now.families)]):
             if (structure := correlated(base, self.values, fit.memberships)) != now:

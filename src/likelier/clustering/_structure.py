@@ -1,10 +1,11 @@
 """Choosing, for given classes, each column's family and the blocks of correlated columns."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 
-from likelier.distributions import Floats, Normal, choose_family
+from likelier.distributions import Family, Floats, Normal, candidate_families, likeliest_family
 from likelier.tables import Column
 
 from . import _wishart
@@ -13,11 +14,21 @@ from ._design import Structure
 LARGEST_BLOCK = 40
 MOST_CORRELATED_COLUMNS = 400
 
+Choices: TypeAlias = Sequence[Sequence[Family]]
 
-def independent(columns: Sequence[Column], values: Floats, memberships: Floats) -> Structure:
+
+def family_choices(columns: Sequence[Column], values: Floats) -> Choices:
+    """List each column's possible families.
+
+    Give all rows: a family that suits a sample may have no room for a rare value.
+    """
+    return [candidate_families(*pair) for pair in zip(columns, values.T, strict=True)]
+
+
+def independent(choices: Choices, values: Floats, memberships: Floats | None = None) -> Structure:
     """Give each column its best family, and correlate none."""
-    pairs = zip(columns, values.T, strict=True)
-    return Structure(tuple(choose_family(column, own, memberships) for column, own in pairs))
+    pairs = zip(choices, values.T, strict=True)
+    return Structure(tuple(likeliest_family(*pair, memberships) for pair in pairs))
 
 
 def correlated(structure: Structure, values: Floats, memberships: Floats) -> Structure:

@@ -1,7 +1,7 @@
 """Per-column models and the counting kernel, shared by all that learns from a table."""
 
 from ._categorical import Categorical
-from ._choice import candidate_families, choose_family, family_from_state
+from ._choice import candidate_families, choose_family, family_from_state, likeliest_family
 from ._count import Count
 from ._family import Family, Floats
 from ._joint import count_cells, joint_counts
@@ -19,4 +19,5 @@ __all__ = [
     "count_cells",
     "family_from_state",
     "joint_counts",
+    "likeliest_family",
 ]

@@ -1,7 +1,7 @@
 """Which family a column gets."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,7 +56,19 @@ def choose_family(column: Column, values: Floats, memberships: Floats | None = N
         >>> choose_family(Column("income", "number"), incomes).kind
         'log-normal'
     """
-    plain, *others = candidate_families(column, values)
+    return likeliest_family(candidate_families(column, values), values, memberships)
+
+
+def likeliest_family(
+    families: Sequence[Family], values: Floats, memberships: Floats | None = None
+) -> Family:
+    """Pick among given families, of which the first is preferred.
+
+    Example:
+        >>> likeliest_family([Normal(precision=1), Count(1)], np.array([0.0, 0, 1, 3] * 50)).kind
+        'count'
+    """
+    plain, *others = families
     if not others:
         return plain
     weights = np.ones((len(values), 1)) if memberships is None else memberships
@@ -64,8 +76,8 @@ def choose_family(column: Column, values: Floats, memberships: Floats | None = N
     def evidence(family: Family) -> float:
         total = float(family.log_marginal(family.statistics(values, weights)).sum())
         # A density becomes the probability of a recorded value, as the other families give.
-        if isinstance(family, Normal) and column.precision:
-            total += math.log(column.precision) * weights[np.isfinite(values)].sum()
+        if isinstance(family, Normal) and family.precision:
+            total += math.log(family.precision) * weights[np.isfinite(values)].sum()
         return total + (_STRONG_EVIDENCE if family is plain else 0.0)
 
     return max([plain, *others], key=evidence)
