@@ -1,0 +1,8 @@
+"""Learning what depends on what: a search over orders, PC and FCI, and how far to trust them."""
+
+from ._discover import discover
+from ._knowledge import Knowledge
+from ._links import Link
+from ._result import Discovery
+
+__all__ = ["Discovery", "Knowledge", "Link", "discover"]

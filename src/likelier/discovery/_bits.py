@@ -1,17 +1,27 @@
 """Sets as arrays of 64-bit words, and a cache of single words that threads share."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
-
-from likelier.core import kernel
 
 Words = NDArray[np.int64]
 
+Function = TypeVar("Function", bound=Callable[..., object])
+
 UNKNOWN = np.iinfo(np.int64).min
+
+
+def inner(function: Function) -> Function:
+    """Compile a function into the kernels that call it.
+
+    It allocates nothing, so it counts no references. With arguments that hold dozens of arrays,
+    counting them would take most of the time to compile and much of the time to run.
+    """
+    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 def packed(flags: NDArray[np.bool_]) -> Words:
@@ -34,19 +44,19 @@ def popcount(context: Any, word: Any = None) -> Any:
     return types.int64(types.int64), lambda _, builder, __, words: builder.ctpop(words[0])
 
 
-@kernel
+@inner
 def holds(members: Words, item: int) -> bool:
     """Tell whether a set holds an item."""
     return bool(members[item >> 6] >> (item & 63) & 1)
 
 
-@kernel
+@inner
 def flip(members: Words, item: int) -> None:
     """Put an item into a set, or take it out if it is there."""
     members[item >> 6] ^= 1 << (item & 63)
 
 
-@kernel
+@inner
 def first_from(members: Words, item: int) -> int:
     """Find a set's least member that is at least ``item``, or -1."""
     for at in range(item >> 6, len(members)):
@@ -56,7 +66,7 @@ def first_from(members: Words, item: int) -> int:
     return -1
 
 
-@kernel
+@inner
 def recall(cache: Words, key: int) -> int:
     """Look up a word, or return ``UNKNOWN``.
 
@@ -68,7 +78,7 @@ def recall(cache: Words, key: int) -> int:
     return int(value) if cache[slot + 1] ^ value == key else UNKNOWN
 
 
-@kernel
+@inner
 def remember(cache: Words, key: int, value: int) -> None:
     """Store a word for :func:`recall`."""
     slot = key & (len(cache) - 2)

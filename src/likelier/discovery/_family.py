@@ -6,9 +6,7 @@ would raise its score. That last set is cached, so that most moves in an order c
 
 from typing import NamedTuple
 
-from likelier.core import kernel
-
-from ._bits import UNKNOWN, Words, first_from, flip, holds, popcount, recall, remember
+from ._bits import UNKNOWN, Words, first_from, flip, holds, inner, popcount, recall, remember
 from ._fit import TOO_LARGE, fit_toggled
 from ._scorer import Scorer
 
@@ -33,7 +31,7 @@ class Climber(NamedTuple):
     fits: Words
 
 
-@kernel
+@inner
 def climb(climber: Climber, family: Words, child: int, places: Words, dropped: int) -> None:
     """Drop a parent, or ``NOBODY``, then add or remove the best one until none helps."""
     wanted, scores, keys = climber.wanted, climber.fits[0], climber.scorer.terms.keys
@@ -64,7 +62,7 @@ def climb(climber: Climber, family: Words, child: int, places: Words, dropped: i
         best = _score_toggles(climber, family, child)
 
 
-@kernel
+@inner
 def _find_gains(climber: Climber, family: Words, child: int) -> None:
     """Note which columns would raise a family's score by coming or going, in any order."""
     wanted, scores, cache = climber.wanted, climber.fits[0], climber.scorer.terms.cache
@@ -87,7 +85,7 @@ def _find_gains(climber: Climber, family: Words, child: int) -> None:
         remember(cache, family[KEY] + 2 * word, gains)
 
 
-@kernel
+@inner
 def _score_toggles(climber: Climber, family: Words, child: int) -> int:
     """Score the family with each wanted column put in or taken out, and return the best one."""
     tally, numbers, terms = climber.scorer

@@ -11,9 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
-
-from ._bits import UNKNOWN, Words, first_from, holds, recall, remember
+from ._bits import UNKNOWN, Words, first_from, holds, inner, recall, remember
 from ._tally import NOT_SPLIT, Tally, count, split_rows
 
 Floats = NDArray[np.float64]
@@ -71,7 +69,7 @@ class Numbers(NamedTuple):
     factor: Floats
 
 
-@kernel
+@inner
 def fit_toggled(
     tally: Tally, numbers: Numbers, terms: Terms, members: Words, wanted: Words, fits: Words
 ) -> None:
@@ -101,7 +99,7 @@ def fit_toggled(
             x = first_from(wanted, x + 1)
 
 
-@kernel
+@inner
 def _fit(tally: Tally, numbers: Numbers, terms: Terms, members: Words, toggled: int) -> int:
     """Fit any set: numbers are normal within the categories' cells, with one covariance.
 
@@ -139,7 +137,7 @@ def _fit(tally: Tally, numbers: Numbers, terms: Terms, members: Words, toggled: 
     return int(numbers.owners[slot, 1] + int(UNIT * fit))
 
 
-@kernel
+@inner
 def _table_fit(table: NDArray[np.int32], cells: int, terms: Terms) -> int:
     """Score counts by penalised likelihood (Schwarz 1978) or by BDeu (Heckerman et al. 1995)."""
     fit = 0
@@ -157,7 +155,7 @@ def _table_fit(table: NDArray[np.int32], cells: int, terms: Terms) -> int:
     return fit - int(UNIT * terms.parameter) * cells - int(UNIT * terms.occupied) * occupied
 
 
-@kernel
+@inner
 def _pool(tally: Tally, numbers: Numbers, length: int, cells: int, slot: int) -> None:
     """Count the members' cells, and take the spread between them out of the covariance."""
     values, sums, table, within = numbers.values, numbers.sums, tally.table, numbers.within
@@ -181,7 +179,7 @@ def _pool(tally: Tally, numbers: Numbers, length: int, cells: int, slot: int) ->
                 within[slot, i, j] -= share * sums[cell, j]
 
 
-@kernel
+@inner
 def log_determinant(matrix: Floats, picked: Words, width: int, factor: Floats) -> float:
     """Factor the first ``width`` picked rows and columns of a covariance matrix, as L D L'."""
     product = 1.0

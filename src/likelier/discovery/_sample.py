@@ -1,8 +1,53 @@
-from dataclasses import dataclass
+"""The rows that a graph is learned from."""
+
+from dataclasses import dataclass, replace
+
 import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.int64]
+
+
 @dataclass(frozen=True)
 class Sample:
-    values: np.ndarray
-    sizes: np.ndarray
-    def codes(self):
-        return np.where(self.sizes[:, None] > 0, self.values, 0).astype(np.uint16)
+    """A table without names.
+
+    Attributes:
+        values: Columns by rows. A category is its code, and a gap is NaN.
+        sizes: Each column's number of states, or 0 if it holds numbers.
+    """
+
+    values: Floats
+    sizes: Indices
+
+    @property
+    def rows(self) -> int:
+        """How many rows there are."""
+        return int(self.values.shape[1])
+
+    @property
+    def gaps(self) -> Flags:
+        """Which cells are gaps."""
+        return np.asarray(np.isnan(self.values))
+
+    def codes(self) -> NDArray[np.uint16]:
+        """Return the categories' codes, with one further state for a gap, and 0 for numbers."""
+        codes = np.zeros(self.values.shape, np.uint16)
+        for at in np.flatnonzero(self.sizes):
+            codes[at] = np.fmin(self.values[at], self.sizes[at])
+        return codes
+
+    def take(self, rows: Indices) -> "Sample":
+        """Pick some rows."""
+        return replace(self, values=self.values.take(rows, axis=1))
+
+
+def standardised(values: Floats) -> Floats:
+    """Give each row of a matrix mean 0 and, unless it is constant, variance 1. Gaps stay."""
+    known = ~np.isnan(values)
+    counts = known.sum(axis=1, keepdims=True).clip(1)
+    centred = values - values.sum(axis=1, keepdims=True, where=known) / counts
+    spread = np.sqrt((centred**2).sum(axis=1, keepdims=True, where=known) / counts)
+    return np.asarray(centred / np.where(spread > 0, spread, np.inf))

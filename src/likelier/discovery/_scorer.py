@@ -6,13 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from likelier.core import kernel
+
 from ._bits import packed
-from ._fit import LARGEST_SET, TOO_LARGE, UNIT, Floats, Numbers, Terms, fit_toggled
-from ._sample import Sample
+from ._fit import LARGEST_SET, TOO_LARGE, UNIT, Numbers, Terms, fit_toggled
+from ._sample import Floats, Sample, standardised
 from ._tally import MOST_CELLS, Tally
 
 _IMAGINED_ROWS = 1.0
 _ROOM = 1 << 21
+_fit_toggled = kernel(fit_toggled)
 TUNE = [1.0, 0.0]
 
 
@@ -24,8 +27,8 @@ class Scorer(NamedTuple):
     terms: Terms
 
     @classmethod
-    def of(cls, sample: Sample, score: str) -> "Scorer":
-        """Index a sample that has no gaps."""
+    def of(cls, sample: Sample, score: str, seen: Floats | None = None) -> "Scorer":
+        """Index a sample with no gaps; ``seen`` is the share of each column that was not drawn."""
         columns, rows = sample.values.shape
         counts = np.arange(rows + 1.0)
         terms = Terms(
@@ -59,22 +62,16 @@ class Scorer(NamedTuple):
         flags[0, list(members)] = True
         flags[:, 0] ^= True
         fits, (others, first) = np.empty(1, np.int64), packed(flags)
-        fit_toggled(*self, others, first, fits)
+        _fit_toggled(*self, others, first, fits)
         return int(fits[0])
-
-
-def standardised(values: Floats) -> Floats:
-    """Give each row of a matrix mean 0 and, unless it is constant, variance 1."""
-    centred = values - values.mean(axis=1, keepdims=True)
-    spread = centred.std(axis=1, keepdims=True)
-    return np.asarray(centred / np.where(spread > 0, spread, np.inf))
 
 
 def _numbers(sample: Sample) -> Numbers:
     measured = sample.sizes == 0
     values = np.ascontiguousarray(standardised(sample.values[measured]).T)
     rows, width = values.shape
-    slots = 1 if measured.all() else min(max(_ROOM // max(width, 1) ** 2, 1), 4096)
+    mixed = measured.any() and not measured.all()
+    slots = min(max(_ROOM // width**2, 1), 4096) if mixed else 1
     slots = 1 << slots.bit_length() - 1
     return Numbers(
         values=values,
@@ -82,7 +79,7 @@ def _numbers(sample: Sample) -> Numbers:
         places=np.cumsum(measured) - 1,
         within=np.empty((slots, width, width)),
         owners=np.zeros((slots, 2), np.int64),
-        sums=np.empty((min(rows, _ROOM // max(width, 1)), width)),
+        sums=np.empty((min(rows, _ROOM // width) if mixed else 1, width)),
         picked=np.empty(width, np.int64),
         factor=np.empty((LARGEST_SET, LARGEST_SET)),
     )

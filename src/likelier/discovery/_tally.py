@@ -10,9 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
-
-from ._bits import Words, packed, popcount
+from ._bits import Words, inner, packed, popcount
 
 MOST_CELLS = 1 << 18
 NOT_SPLIT = 0
@@ -77,7 +75,7 @@ class Tally(NamedTuple):
         return Tally(*self[:4], *map(np.empty_like, self[4:]))
 
 
-@kernel
+@inner
 def count(tally: Tally, length: int, added: int, split: int) -> int:
     """Count the first ``length`` members and one more column into the table.
 
@@ -116,7 +114,7 @@ def count(tally: Tally, length: int, added: int, split: int) -> int:
     return split | _IN_ROWS
 
 
-@kernel
+@inner
 def split_rows(tally: Tally, length: int) -> None:
     """Number each row's cell among those of the first ``length`` members."""
     codes, row_cells = tally.codes, tally.row_cells
@@ -129,7 +127,7 @@ def split_rows(tally: Tally, length: int) -> None:
             row_cells[row] = row_cells[row] * size + codes[member, row]
 
 
-@kernel
+@inner
 def _split_bits(tally: Tally, length: int) -> None:
     bits, cell_bits, cell_sizes = tally.bits, tally.cell_bits, tally.cell_sizes
     for word in range(bits.shape[1]):

@@ -10,11 +10,8 @@ from typing import NamedTuple
 
 from likelier.core import kernel
 
-from ._bits import Words, holds
+from ._bits import Words, holds, inner
 from ._family import NOBODY, PARENTS, SCORE, Climber, climb
-
-PLACE, RESTLESS = 0, 1
-TUNE0 = 1
 
 
 class Walk(NamedTuple):
@@ -43,6 +40,11 @@ NOW, BEST, TRIAL = 0, 1, 2
 @kernel
 def wander(climber: Climber, walk: Walk, moves: int) -> None:
     """Make some moves, and keep the best graph that they meet."""
+    _wander(climber, walk, moves)
+
+
+@inner
+def _wander(climber: Climber, walk: Walk, moves: int) -> None:
     families, orders, restless = walk.families, walk.orders, walk.restless
     size, now = len(restless), families[NOW]
     for _ in range(moves):
@@ -78,7 +80,7 @@ def wander(climber: Climber, walk: Walk, moves: int) -> None:
                 column = thrown
 
 
-@kernel
+@inner
 def _move(climber: Climber, walk: Walk, column: int, goal: int) -> None:
     """Move a column as near to a place as it may go, or to its best place if ``goal`` is none."""
     families, order, places = walk.families, walk.orders[NOW], walk.places
@@ -127,13 +129,13 @@ def _move(climber: Climber, walk: Walk, column: int, goal: int) -> None:
     walk.restless[column] = goal != NOBODY
 
 
-@kernel
+@inner
 def _copy(families: Words, source: int, source_row: int, target: int, target_row: int) -> None:
     for word in range(families.shape[2]):
         families[target, target_row, word] = families[source, source_row, word]
 
 
-@kernel
+@inner
 def _below(state: Words, limit: int) -> int:
     """Draw a whole number below a limit, by Knuth's linear congruential generator."""
     state[0] = state[0] * 6364136223846793005 + 1442695040888963407

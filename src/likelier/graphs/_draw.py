@@ -17,6 +17,7 @@ fontcolor="#14303f", fontname="Helvetica", fontsize=12, height=0.3, width=0.4, m
   edge [dir=both, arrowsize=0.75, penwidth=1.4, color="#6f7b88"];"""
 _ENDS = {"-": "none", "<": "normal", ">": "normal", "o": "odot"}
 _SURE, _DOUBTFUL = 0.8, 0.5
+_PAGE_WIDTH = 900
 
 
 def as_dot(nodes: Sequence[str], edges: Sequence[Edge], confidence: Sequence[float] | None) -> str:
@@ -35,12 +36,24 @@ def as_dot(nodes: Sequence[str], edges: Sequence[Edge], confidence: Sequence[flo
 
 def as_svg(dot: str) -> str:
     """Lay out DOT as one ``<svg>`` element with no ids, so that a page can hold several."""
-    import pygraphviz
-
-    with _silenced():
-        svg: str = pygraphviz.AGraph(string=dot).draw(format="svg", prog="dot").decode()
+    svg = _drawn(dot, "TB")
+    if _width(svg) > _PAGE_WIDTH:
+        svg = min(svg, _drawn(dot, "LR"), key=_width)
     svg = re.sub(r"<!--.*?-->\n|<title>.*?</title>\n", "", svg[svg.index("<svg") :], flags=re.S)
     return re.sub(r'<g id="\w+"( class="[^"]*")', lambda g: "<g" + g[1].replace("&#45;", "-"), svg)
+
+
+def _drawn(dot: str, direction: str) -> str:
+    import pygraphviz
+
+    graph = pygraphviz.AGraph(string=dot)
+    graph.graph_attr["rankdir"] = direction
+    with _silenced():
+        return str(graph.draw(format="svg", prog="dot").decode())
+
+
+def _width(svg: str) -> float:
+    return float(svg.partition('<svg width="')[2].partition("pt")[0])
 
 
 def _faded(confidence: float) -> str:

@@ -83,6 +83,20 @@ class Graph:
         dag, selectors = self._with_hidden_nodes()
         return bool(nx.is_d_separator(dag, {a}, {b}, known | selectors))
 
+    def separator(self, a: str, b: str) -> tuple[str, ...] | None:
+        """Find nodes, none spare, that make two others independent; ``None`` if no set does."""
+        import networkx as nx
+
+        a, b = choose(a, self.nodes, "node"), choose(b, self.nodes, "node")
+        if a == b:
+            raise LikelierError(f"Name two different nodes, not {a!r} twice.")
+        dag, selectors = self._with_hidden_nodes()
+        # A set is searched for from one end, so the ends are put in order.
+        found = nx.find_minimal_d_separator(
+            dag, *sorted((a, b)), included=selectors, restricted={*self.nodes, *selectors}
+        )
+        return None if found is None else self._in_order(found)
+
     def markov_blanket(self, node: str) -> tuple[str, ...]:
         """Return the fewest nodes that, once known, make all others irrelevant to this one."""
         import networkx as nx

@@ -1,0 +1,48 @@
+"""What every method gives back, before columns get their names."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from likelier.graphs import Sketch
+
+from ._clock import Clock
+from ._sample import Indices, Sample
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Found:
+    """A graph, with the evidence for its edges.
+
+    Attributes:
+        strengths: For each edge, the nats that the graph's score loses without it.
+        p_values: For each edge, the largest that any test gave it.
+        doubted: The required edges that the data would not have given.
+        overruled: The arrowheads ``(a, b)`` that the tests asked for and knowledge refused.
+        filled: The sample, with values drawn for its gaps.
+    """
+
+    sketch: Sketch
+    log_score: float | None = None
+    strengths: Mapping[Pair, float] = field(default_factory=dict)
+    p_values: Mapping[Pair, float] = field(default_factory=dict)
+    doubted: Sequence[Pair] = ()
+    overruled: Sequence[Pair] = ()
+    filled: Sample | None = None
+    notes: Sequence[str] = ()
+
+
+class Learner(Protocol):
+    """A method, with its settings."""
+
+    def learn(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Found:
+        """Learn a graph from all rows."""
+
+    def relearn(
+        self, sample: Sample, found: Found, rows: Indices, rng: np.random.Generator, clock: Clock
+    ) -> Sketch:
+        """Learn a graph from some rows of the sample that gave ``found``."""

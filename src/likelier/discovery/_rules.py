@@ -1,0 +1,144 @@
+"""Knowledge as flags on the pairs of one table's columns."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+
+import numpy as np
+
+from likelier.core import LikelierError, choose, listed
+
+from ._knowledge import Knowledge, Pairs
+from ._sample import Flags
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What may be learned.
+
+    Attributes:
+        allowed: At ``[a, b]``, whether ``a --> b`` may be.
+        required: At ``[a, b]``, whether it must be.
+        linkable: Whether two columns may share any edge, if only one for a hidden cause.
+        causes: The columns that nothing points into.
+    """
+
+    allowed: Flags
+    required: Flags
+    linkable: Flags
+    causes: Flags
+
+    @classmethod
+    def none(cls, size: int) -> "Rules":
+        """Allow everything."""
+        apart = ~np.eye(size, dtype=np.bool_)
+        return cls(apart, np.zeros_like(apart), apart.copy(), np.zeros(size, np.bool_))
+
+    def settles(self, a: int, b: int) -> bool:
+        """Tell whether an edge between two columns can only be ``a --> b``."""
+        return bool(self.required[a, b] or not self.allowed[b, a])
+
+
+def apply_knowledge(
+    knowledge: Knowledge, names: Sequence[str], unused: Sequence[str]
+) -> tuple[Rules, list[str]]:
+    """Match knowledge to the columns in use, and refuse it if it contradicts itself."""
+    finder, free = _Finder(knowledge, names, unused), Rules.none(len(names))
+    rank = _ranks(knowledge, finder)
+    causes = free.causes
+    causes[[at for name in knowledge.causes for at in finder.find(name)]] = True
+    unlinked = finder.pairs(knowledge.unlinked)
+    unlinked |= unlinked.T
+    bars = {
+        "the tiers put its cause after its effect": rank[:, None] > rank,
+        "its effect is listed as a cause": np.broadcast_to(causes, unlinked.shape),
+        "it is also forbidden": finder.pairs(knowledge.forbidden),
+        "the pair is also unlinked": unlinked,
+    }
+    required = finder.pairs(knowledge.required, needed=True) & free.allowed
+    conflicts = [
+        f"{names[a]} --> {names[b]} is required, but {reason}"
+        for reason, barred in bars.items()
+        for a, b in np.argwhere(required & barred)
+    ]
+    if conflicts := conflicts + _cycle(required, names):
+        raise LikelierError(
+            f"The knowledge contradicts itself: {'; '.join(conflicts[:20])}. Drop one side of each."
+        )
+    allowed = free.allowed & ~np.any(list(bars.values()), axis=0)
+    linkable = free.linkable & ~unlinked & ~np.outer(causes, causes)
+    return Rules(allowed, required, linkable, causes), finder.notes()
+
+
+@dataclass
+class _Finder:
+    knowledge: Knowledge
+    names: Sequence[str]
+    unused: Sequence[str]
+    found: dict[str, list[int]] = field(default_factory=dict)
+
+    def find(self, name: str) -> list[int]:
+        """List the columns in use that a name or a pattern stands for."""
+        if name not in self.found:
+            matches = self._matches(name)
+            self.found[name] = [at for at, known in enumerate(self.names) if known in matches]
+        return self.found[name]
+
+    def pairs(self, pairs: Pairs, *, needed: bool = False) -> Flags:
+        flags = np.zeros((len(self.names),) * 2, np.bool_)
+        for a, b in pairs:
+            ones, others = self.find(a), self.find(b)
+            if needed and not (ones and others):
+                raise LikelierError(
+                    f"{a} --> {b} is required, but {b if ones else a!r} is not among the columns "
+                    f"in use: {listed(map(repr, sorted(self.names)), most=30)}."
+                )
+            if needed and len(ones) == 1 and ones == others:
+                raise LikelierError(f"{a} --> {b} is required, but no column causes itself.")
+            flags[np.ix_(ones, others)] = True
+        return flags
+
+    def notes(self) -> list[str]:
+        idle = [repr(name) for name, found in self.found.items() if not found]
+        if idle and len(idle) == len(self.found) and not self.unused:
+            raise LikelierError(
+                f"The knowledge names {listed(idle, most=5)}, but no column of the table: "
+                f"{listed(map(repr, sorted(self.names)), most=30)}."
+            )
+        if not idle:
+            return []
+        return [f"No column in use matches {listed(idle, last='or', most=20)} in the knowledge."]
+
+    def _matches(self, name: str) -> set[str]:
+        columns = [*self.names, *self.unused]
+        if "*" in name and name not in columns:
+            pattern = re.compile(".*".join(map(re.escape, re.split(r"\*+", name))), re.DOTALL)
+            if matches := set(filter(pattern.fullmatch, columns)):
+                return matches
+        try:
+            return {choose(name, columns, "column in the knowledge")}
+        except LikelierError:
+            if self.knowledge.may_lack(name):
+                return set()
+            raise
+
+
+def _ranks(knowledge: Knowledge, finder: _Finder) -> np.ndarray:
+    """Number each column's tier; NaN, for none, is neither before nor after any."""
+    rank = np.full(len(finder.names), np.nan)
+    for number, tier in enumerate(knowledge.tiers):
+        for at in (at for name in tier for at in finder.find(name)):
+            if rank[at] < number:
+                raise LikelierError(f"{finder.names[at]!r} is in two tiers. Keep it in one.")
+            rank[at] = number
+    return rank
+
+
+def _cycle(required: Flags, names: Sequence[str]) -> list[str]:
+    parents = {b: [names[a] for a in np.flatnonzero(required[:, at])] for at, b in enumerate(names)}
+    try:
+        TopologicalSorter(parents).prepare()
+    except CycleError as error:
+        return [f"the required edges form a cycle, {' --> '.join(error.args[1])}"]
+    return []
