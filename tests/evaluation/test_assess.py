@@ -134,6 +134,7 @@ def test_ten_folds_count_nineteen_rows_as_nine():
     plain = error_interval(18, 180)
     assert (found.error.low, found.error.high) == pytest.approx((plain.low, plain.high))
     assert "counts the 380 rows as 180" in found.notes[-1]
+    assert "about 95% confidence" in found.error.sentence()
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,10 @@ def evidence_chart(weights: Mapping[str, float], prior: float, favoured: str, ri
     rows = [
         {"column": name, "bits": round(bits, 3), "side": sides[bits < 0]} for name, bits in bars
     ]
-    chart = alt.Chart({"values": rows}, height=alt.Step(_BAR_HEIGHT)).mark_bar()
+    chart = alt.Chart({"values": rows}, height=_BAR_HEIGHT * len(bars)).mark_bar()
     return themed(
         chart.encode(
-            x=alt.X("bits:Q", title="Weight of evidence (bits)"),
+            x=alt.X("bits:Q", title="Weight of evidence (bits)").axis(tickCount=8),
             y=alt.Y("column:N", sort=None, title=None),
             color=alt.Color("side:N", title=None).scale(domain=sides, range=[ACCENT, WARNING]),
             tooltip=["column:N", "bits:Q", "side:N"],

@@ -55,10 +55,10 @@ class ErrorInterval(Result):
             "lower": f"at least {low}",
         }
         belief = "probability" if self.method == "bayes" else "confidence"
-        widened = "widened " if self.effective_rows < self.rows else ""
+        about, widened = ("about ", "widened ") if self.effective_rows < self.rows else ("", "")
         return (
             f"{subject} is {estimate} ({self.errors:,} of {counted(self.rows, 'row')}). With "
-            f"{confidence(self.level)} {belief}, the true error is {claims[self.side]} "
+            f"{about}{confidence(self.level)} {belief}, the true error is {claims[self.side]} "
             f"({widened}{METHODS[self.method]} interval)."
         )
 

@@ -64,7 +64,7 @@ def calibration(bins: Sequence[Mapping[str, float]], event: str) -> Chart:
     """Draw observed against predicted frequencies, with intervals and the ideal diagonal."""
     import altair as alt
 
-    unit, share = alt.Scale(domain=[0, 1]), alt.Axis(format=".0%")
+    unit, share = alt.Scale(domain=[0, 1]), alt.Axis(format=".0%", tickCount=5)
     x = alt.X("predicted:Q", title=f"Predicted probability of {event}", scale=unit, axis=share)
     y = alt.Y("observed:Q", title="How often it was true", scale=unit, axis=share)
     ideal = _chart([{"predicted": end, "observed": end} for end in (0, 1)])
@@ -82,7 +82,7 @@ def differences(rows: Sequence[Mapping[str, Any]]) -> Chart:
     import altair as alt
 
     title = "First's error minus second's"
-    x = alt.X("value:Q", title=title, axis=alt.Axis(format="~%"))
+    x = alt.X("value:Q", title=title, axis=alt.Axis(format="~%", tickCount=8))
     shares = [alt.Tooltip(f"{key}:Q", format=".2%") for key in ("value", "low", "high")]
     pairs = _chart(rows).encode(
         y=alt.Y("name:N", sort=None, title=None).axis(labelLimit=260), tooltip=["name:N", *shares]

@@ -99,7 +99,8 @@ class Predictions(Result):
             cells["Main evidence (bits)"] = [why.reasons(row) for row in shown]
             caption = "One bit doubles the odds of the prediction against the runner-up."
             figures = [Figure(f"Row {shown[0] + 1}", lambda: why.plot(shown[0]), caption)]
-        title = "Each row" if len(answers) <= _MOST_ROWS else "The first rows (--out writes all)"
+        cut = len(answers) > _MOST_ROWS
+        title = "The first rows (--out FILE.csv writes all)" if cut else "Each row"
         rows = list(zip(*cells.values(), strict=True))
         return [Table(title, list(cells), rows, {"Probability": ".1%"}), *figures]
 
