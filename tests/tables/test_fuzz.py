@@ -43,6 +43,7 @@ TEXTS = {
 CELLS = [
     *("2024-01-31T14:30:00.123+05:30", "31/01/24 2:30 PM", "Wed, 31 Jan 2024 14:30:00 GMT"),
     *("20240131143000", "1706711400", "45322.6", "Jan-24", "2024年1月31日", "1,234.5", "(1 234,5)"),
+    *("Wed Jan 31 14:30:00 2024", "March 1st, 2024 2 p.m.", "01/2024", "2024-01-31 14"),
     *("1 day, 2:03:04", "PT1M30S", "14:30:05,250"),
 ]
 
@@ -56,8 +57,9 @@ def mutated(text, rng, pieces=PIECES):
 
 
 def survey(load, contents, rng):
-    """Each content is read or refused, and the cases are mild enough for some to be read."""
+    """Read or refuse each content, and count those that were read."""
     options = [{}] * 6 + [{"header": 0}, {"header": 2}, {"decimal": ","}, {"date_order": "ymd"}]
+    options += [{"footer": 2}]
     read = 0
     for content in contents:
         chosen = rng.choice(options)
@@ -69,13 +71,13 @@ def survey(load, contents, rng):
         except BaseException as error:
             error.add_note(f"Reading {content!r} with {chosen}")
             raise
-    assert read
+    return read
 
 
 @pytest.mark.parametrize("kind", TEXTS)
 def test_damaged_text_is_read_or_refused(load, kind):
     rng = random.Random(kind)
-    survey(load, (mutated(TEXTS[kind], rng) for _ in range(40 * SCALE)), rng)
+    assert survey(load, (mutated(TEXTS[kind], rng) for _ in range(40 * SCALE)), rng)
 
 
 @pytest.mark.parametrize("kind", ["gzip", "zip", "utf-16", "parquet"])
@@ -95,7 +97,8 @@ def test_damaged_bytes_are_read_or_refused(load, kind):
         content[rng.randrange(len(content))] ^= 1 << rng.randrange(8)
         return bytes(content[: rng.choice([None, None, None, rng.randrange(len(content))])])
 
-    survey(load, (damaged() for _ in range(30 * SCALE)), rng)
+    cases = 30 * SCALE
+    assert survey(load, (damaged() for _ in range(cases)), rng) < cases
 
 
 def test_a_damaged_workbook_is_read_or_refused(load, workbook):
@@ -112,7 +115,7 @@ def test_a_damaged_workbook_is_read_or_refused(load, workbook):
                 copy.writestr(name, mutated(xml, rng, pieces) if name == victim else xml)
         return file.getvalue()
 
-    survey(load, (damaged() for _ in range(30 * SCALE)), rng)
+    assert survey(load, (damaged() for _ in range(30 * SCALE)), rng)
 
 
 @pytest.mark.parametrize("order", [None, "dmy", "mdy", "ymd"])

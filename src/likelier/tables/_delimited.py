@@ -11,7 +11,7 @@ from ._layout import Layout, Row, find_layout
 from ._limits import check_width
 from ._options import ReadOptions
 from ._records import whole_records
-from ._separator import find_separator, split_head
+from ._separator import find_separator, split_head, widest
 from ._source import EmptyFile, Piece, Source
 from ._text import Block, Lines
 
@@ -58,15 +58,11 @@ def open_delimited(name: str, text: Lines, options: ReadOptions, *, sheet: bool 
     hint = _EXCEL_HINT.match(start)
     separator = "," if sheet else options.separator or (hint and hint[1].decode())
     separator = separator or find_separator(b"".join(lines[above:]), options.gaps)
-    for line in lines[:_HEAD_LINES]:
-        # A line of millions of cells is refused before it is split.
-        if b'"' not in line and separator != " ":
-            check_width(line.count(separator.encode()) + 1, name)
+    check_width(widest(start, separator), name)
     head = split_head(start, separator, by_row=sheet, least=above)[bool(hint) :]
     if not any(row.filled for row in head):
         raise EmptyFile(name)
     layout = find_layout(head, options.gaps, options.header)
-    check_width(len(layout.names), name)
     guessed = not (sheet or options.separator)
     return Delimited(
         name=name,

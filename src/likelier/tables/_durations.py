@@ -64,8 +64,7 @@ def _scaled(numbers: pl.Series, scale: float) -> pl.Series:
 
 def _summed(text: pl.Series, pattern: str, decimal: str) -> pl.Series:
     amounts = text.str.extract_groups(pattern).struct.unnest()
-    parts = pl.DataFrame(
-        _scaled(parse_numbers(part, decimal=decimal), DURATION_UNITS[part.name]) for part in amounts
-    )
+    numbers = [parse_numbers(amount, decimal=decimal) for amount in amounts]
+    parts = pl.DataFrame([_scaled(number, DURATION_UNITS[number.name]) for number in numbers])
     found = pl.any_horizontal(pl.all().is_not_null())
     return parts.select(pl.when(found).then(pl.sum_horizontal(pl.all()))).to_series()

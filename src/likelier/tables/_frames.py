@@ -28,7 +28,7 @@ def to_frame(table: Any) -> pl.DataFrame:
     if isinstance(table, pl.DataFrame):
         if pl.Object not in table.dtypes:
             return table
-        return pl.DataFrame(_column(column.name, column) for column in table)
+        return _from_columns(table.columns, table)
     if isinstance(table, pl.LazyFrame):
         return to_frame(table.collect())
     if hasattr(table, "iloc") and table.ndim == 2:

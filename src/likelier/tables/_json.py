@@ -109,8 +109,8 @@ def _parse(
             ragged.append((number, "is not a JSON object", shorten(line.decode(), 500)))
     check_cells(len(rows) * len(wanted), name)
     frame = pl.DataFrame(
-        pl.Series(column, [row.get(key) for row in rows], pl.String)
-        for column, key in wanted.items()
+        {column: [row.get(key) for row in rows] for column, key in wanted.items()},
+        dict.fromkeys(wanted, pl.String),
     )
     numbers = pl.Series("line", lines, pl.Int64)
     return Batch(trimmed(frame, gaps), numbers, block.done, ragged_rows(ragged))

@@ -132,7 +132,7 @@ def load_table(table: TableLike, options: TableOptions | None = None) -> Loaded:
     check_width(frame.width, "The table")
     if options is None:
         return Loaded(frame)
-    frame = pl.DataFrame(frame[name] for name in _selected(frame.columns, options, "the table"))
+    frame = _taken(frame, _selected(frame.columns, options, "the table"))
     return _typed(frame, options, Typist("the table", options), guess=())
 
 
@@ -148,7 +148,7 @@ def _from_source(source: Source, options: TableOptions) -> Loaded:
     typist.notes += [note for batch in batches for note in batch.notes if note not in typist.notes]
     # A separator at either end of each line makes a column with no name and no values.
     spare = [name for name in source.unnamed if name in names and not text[name].count()]
-    text = pl.DataFrame(column for column in text if column.name not in spare)
+    text = _taken(text, [name for name in names if name not in spare])
     return _typed(text, options, typist, guess=set(names) - source.categories)
 
 
@@ -200,7 +200,7 @@ def _typed(
             if declared.setdefault(name, kind) != kind:
                 raise LikelierError(f"Column {name!r} is in both --{declared[name]} and --{kind}.")
     columns = {column.name: column for column in frame}
-    text = pl.DataFrame(columns[name] for name in columns if name in guess and name not in declared)
+    text = _taken(frame, [name for name in columns if name in guess and name not in declared])
     columns |= {column.name: column for column in typist.guess(text)}
     columns |= {name: readers[kind](columns[name]) for name, kind in declared.items()}
     kept = frozenset(name for name, kind in declared.items() if kind != "times")
@@ -210,11 +210,14 @@ def _typed(
 
 def _without(frame: pl.DataFrame, missing: Sequence[str]) -> pl.DataFrame:
     """Make gaps of some values, such as -999, in columns that already have their types."""
-    gaps = pl.DataFrame(labels(column).is_in(missing) for column in frame)
     return pl.DataFrame(
-        column.clone().scatter(gap.arg_true(), None)
-        for column, gap in zip(frame, gaps, strict=True)
+        [column.clone().scatter(labels(column).is_in(missing).arg_true(), None) for column in frame]
     )
+
+
+def _taken(frame: pl.DataFrame, names: Sequence[str]) -> pl.DataFrame:
+    # From a generator, Polars would stack each thousand columns below the last.
+    return pl.DataFrame([frame[name] for name in names])
 
 
 def _selected(names: Sequence[str], options: TableOptions, table: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Collection
 import numpy as np
 
 from ._layout import Layout, Row, find_layout
+from ._limits import MOST_COLUMNS
 from ._records import Records, whole_records
 from ._text import Block
 
@@ -42,6 +43,11 @@ def split_head(start: bytes, separator: str, *, by_row: bool = False, least: int
     return [Row(line + 1, records.cells(at)) for at, line in enumerate(lines[:count])]
 
 
+def widest(start: bytes, separator: str) -> int:
+    """Count the cells of the widest row, which may be too many to split."""
+    return max(_widths(start, separator), default=0)
+
+
 def _records(text: bytes, separator: str) -> Records:
     whole = whole_records([Block(text, 1)], separator)
     return Records(b"".join(block.text for block in whole), separator)
@@ -59,6 +65,8 @@ def _evenness(start: bytes, separator: str) -> float:
 
 
 def _trial(start: bytes, separator: str, gaps: Collection[str]) -> Layout | None:
+    if widest(start, separator) > MOST_COLUMNS:
+        return None
     head = split_head(start, separator)
     return find_layout(head, gaps) if any(row.filled for row in head) else None
 

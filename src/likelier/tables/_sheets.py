@@ -84,9 +84,14 @@ def _exact(text: pl.Series, number: pl.Series) -> pl.Series:
         .then(value.cast(pl.String))
         .when(cell.is_in(["true", "false"]) & value.is_not_null())
         .then(cell.str.to_uppercase())
-        .otherwise(_as_clock(cell) if text.str.contains(_DAY_ZERO).any() else cell)
+        .otherwise(_as_clock(cell) if _holds_clocks(text) else cell)
         .alias(text.name)
     ).to_series()
+
+
+def _holds_clocks(text: pl.Series) -> bool:
+    dates = text.filter(text.str.contains(r"^\d{4}-\d\d-\d\d "))
+    return dates.str.contains(_DAY_ZERO).any() or dates.str.starts_with("1900-01-").all()
 
 
 def _as_clock(cell: pl.Expr) -> pl.Expr:
