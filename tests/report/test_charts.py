@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import likelier as lk
+from likelier.hypotheses import PredictedProbability, Space
+
+
+@pytest.fixture(scope="module")
+def forecast():
+    hours = np.arange(24 * 14)
+    calls = 50 + 20 * np.sin(hours * np.pi / 12) + np.random.default_rng(0).normal(0, 2, len(hours))
+    return lk.forecast(calls, horizon=48, seasons=[24])
+
+
+def line_span(chart):
+    """Give where the forecast's line starts, and how wide it is, in pixels."""
+    line = chart.locator(".mark-line path").last
+    return line.evaluate("path => [path.getBBox().x, path.getBBox().width]")
+
+
+def test_hovering_near_a_forecast_gives_its_value_and_interval(visit, forecast):
+    page = visit(forecast)
+    chart = page.locator("figure.chart").first
+    chart.scroll_into_view_if_needed()
+    plot = chart.locator(".background").first.bounding_box()
+    page.mouse.move(plot["x"] + plot["width"] - 1, plot["y"] + 5)
+    expect(page.locator("#tooltip")).to_be_visible()
+    shown = [float(text) for text in page.locator("#tooltip dd").all_text_contents()[1:]]
+    low, high = forecast.interval(0.95)
+    assert shown == pytest.approx([forecast.mean[-1], low[-1], high[-1]], rel=1e-3)
+    page.mouse.move(0, 0)
+    expect(page.locator("#tooltip")).to_be_hidden()
+
+
+def test_a_forecast_zooms_and_moves_by_keyboard_and_by_wheel(visit, forecast):
+    page = visit(forecast)
+    chart = page.locator("figure.chart").first
+    whole = line_span(chart)
+    chart.get_by_role("button", name="Zoom in").press("Enter")
+    start, width = line_span(chart)
+    assert width > 1.5 * whole[1]
+    chart.get_by_role("button", name="Move right").press("Enter")
+    assert line_span(chart)[0] < start - 100
+    chart.get_by_role("button", name="Reset").press("Enter")
+    assert line_span(chart) == pytest.approx(whole)
+
+    plot = chart.locator(".background").first
+    plot.dispatch_event("wheel", {"deltaY": -300})
+    assert line_span(chart) == pytest.approx(whole), "a bare wheel scrolls the page"
+    chart.locator("svg").hover()
+    page.keyboard.down("Control")
+    page.mouse.wheel(0, -300)
+    line = "[...document.querySelector('.canvas').querySelectorAll('.mark-line path')].at(-1)"
+    page.wait_for_function(f"{line}.getBBox().width > {1.1 * whole[1]}")
+
+
+def test_a_chart_follows_the_width_of_the_window(visit, forecast):
+    page = visit(forecast)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.wait_for_function("document.querySelector('.canvas svg').clientWidth < 360")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_markup_in_a_legend_or_a_tooltip_stays_text(visit, markup):
+    coins = Space({markup: 0.9, "fair": 0.5}, likelihood=PredictedProbability())
+    page = visit(coins.update([True] * 3))
+    page.locator(".role-mark.mark-symbol path").nth(3).hover()
+    expect(page.locator("#tooltip")).to_contain_text(markup)
+    expect(page.locator(".role-legend")).to_contain_text("</script>")
+    expect(page.locator("img")).to_have_count(0)
