@@ -27,6 +27,7 @@ KINDS = {
     "bayes-classifier": ("likelier.classifiers", "BayesClassifier"),
     "sarima": ("likelier.forecasting", "Sarima"),
     "forecast": ("likelier.forecasting", "Forecast"),
+    "forecasts": ("likelier.forecasting", "Forecasts"),
 }
 
 
