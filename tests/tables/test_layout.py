@@ -100,6 +100,19 @@ def test_quoted_cells_hold_anything_and_lines_are_still_counted(load):
         load(text + "4,a,b\n")
 
 
+def test_a_separator_is_not_sought_inside_quotes(load):
+    frame = load("".join(f'"a,b";"{n}";"x,y,z"\n' for n in range(5)), header=0).frame
+    assert frame.row(0) == ("a,b", 0, "x,y,z")
+
+
+@pytest.mark.parametrize("above", ["", "sep=,\n", "Calls\n"])
+def test_a_format_may_name_the_columns_and_let_rows_stop_short(saved, above):
+    source = open_source(saved(above + "a,b,c\nd,e,f,g\nh,i\nj,k,l\n"))
+    (batch,) = source.headerless("wxyz", fewest=3).batches("zw")
+    assert batch.frame.rows() == [(None, "a"), ("g", "d"), (None, "j")]
+    assert batch.ragged["problem"].to_list() == ["has 2 cells, not 3 to 4"]
+
+
 def test_a_stray_quote_swallows_no_rows(load):
     frame = load('n,part\n1,3" nail\n2,"cut short\n3,screw\n4,5" bolt\n').frame
     assert frame["part"].to_list() == ['3" nail', '"cut short', "screw", '5" bolt']

@@ -73,11 +73,10 @@ class BlockParser:
             # Polars takes a text's start for a clue to its compression and its width.
             self.separator.join(["x"] * len(self.layout.names)).encode() + b"\n" + text,
             has_header=False,
-            skip_rows_after_header=1,
             separator=self.separator,
             schema={str(at): pl.String for at in range(len(self.layout.names))},
             columns=list(self.wanted.values()),
-        )
+        ).slice(1)
         frame.columns = list(self.wanted)
         # Looking for one byte is far quicker than a pass over the cells, and often saves it.
         gaps = [gap for gap in self.options.gaps if gap and all(b in text for b in gap.encode())]

@@ -59,7 +59,9 @@ def open_delimited(name: str, text: Lines, options: ReadOptions, *, sheet: bool 
     separator = "," if sheet else options.separator or (hint and hint[1].decode())
     separator = separator or find_separator(b"".join(lines[above:]), options.gaps)
     check_width(widest(start, separator), name)
-    head = split_head(start, separator, by_row=sheet, least=above)[bool(hint) :]
+    head = split_head(start, separator, by_row=sheet, least=above)
+    if hint:
+        head[0] = Row(1, [""])
     if not any(row.filled for row in head):
         raise EmptyFile(name)
     layout = find_layout(head, options.gaps, options.header)

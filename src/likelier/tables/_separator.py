@@ -31,7 +31,13 @@ def find_separator(start: bytes, gaps: Collection[str]) -> str:
             return " "
     close = [mark for mark, share in shares.items() if share and share >= 0.6 * best]
     if len(close) > 1:
-        close.sort(key=lambda mark: (not _is_headed(start, mark, gaps), shares[mark] < 0.9 * best))
+        close.sort(
+            key=lambda mark: (
+                _records(start, mark).text != start,  # Its quotes had to be mended.
+                not _is_headed(start, mark, gaps),
+                shares[mark] < 0.9 * best,
+            )
+        )
     return close[0] if close else ","
 
 

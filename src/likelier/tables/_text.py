@@ -19,6 +19,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
 )
+_UNSEEN = {"\0": "", "\ufeff": "", "\xa0": " ", "\u202f": " "}
 
 
 class Block(NamedTuple):
@@ -113,8 +114,10 @@ def open_text(file: File, encoding: str | None) -> Text:
 
 def normalised(text: str) -> bytes:
     """Write as UTF-8, so that labels which look the same are the same."""
-    plain = text.replace("\0", "").replace("\ufeff", "").replace("\xa0", " ").replace("\u202f", " ")
-    return unicodedata.normalize("NFC", plain).encode(errors="replace")
+    for sign, plain in _UNSEEN.items():
+        if sign in text:  # Several times as fast as a replacement that finds nothing.
+            text = text.replace(sign, plain)
+    return unicodedata.normalize("NFC", text).encode(errors="replace")
 
 
 def _place(error: UnicodeError) -> str:
