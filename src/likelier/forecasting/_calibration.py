@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ._copula import Copula, growth
 from ._filter import Floats, Integers
 from ._outlook import NearZero, Outlook, Smooth, mean_size, transform
 from ._series import Series
@@ -17,6 +18,7 @@ from ._series import Series
 _TAILS = 1.25
 _WIDEN = 1.05
 _SHORT = 8.0
+_TINY = 1e-300
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Target:
     @property
     def growth(self) -> Floats:
         """The models' own deviation at each lead, relative to the first."""
-        return np.sqrt(np.cumsum(self.response**2))
+        return growth(self.response)
 
     @property
     def widening(self) -> float:
@@ -81,68 +83,96 @@ def calibrate(series: Series, record: Record, target: Target) -> Outlook:
 
 def _smooth(record: Record, target: Target, least: float) -> Outlook:
     """Put symmetric errors on the scale where they are likeliest; ``least`` is the data's."""
-    growth, options = target.growth[record.leads], []
+    options = []
     for power in (1.0, 0.5, 0.0) if least > 0 else (1.0,):
         floor = least / 10 if power < 1 else -np.inf
         past = transform(np.maximum(record.forecasts, floor), power)
-        sizes = np.abs(transform(record.actual, power) - past) / growth
-        spread, cost = _factors(sizes, record, target)
+        errors = (transform(record.actual, power) - past) / target.growth[record.leads]
+        fitted, spread, cost = _factors(np.abs(errors), record, target)
         spread *= target.widening * target.growth[target.leads] / mean_size(_TAILS)
         if power < 1:
             cost -= np.log(power or 1) + (power - 1) * _mean(np.log(record.actual), record)
         # So wide a lognormal has its mean far out in a tail that no data supports.
         if power or spread.max() < 0.6:
-            options.append(
-                (cost, power, transform(np.maximum(target.centre, floor), power), spread)
-            )
-    _, power, centre, spread = min(options, key=lambda option: option[0])
-    response = target.response[: len(centre)]
-    return Smooth(response, centre, spread, power, _TAILS, 0.0 if least > 0 else -np.inf)
+            centre = transform(np.maximum(target.centre, floor), power)
+            options.append((cost, power, centre, spread, errors / fitted))
+    _, power, centre, spread, scores = min(options, key=lambda option: option[0])
+    floor = 0.0 if least > 0 else -np.inf
+    return Smooth(_copula(scores, record, target), centre, spread, power, _TAILS, floor)
 
 
 def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     """Let the variance follow a power of the mean, as Taylor's law of counts has it."""
-    squares = ((record.actual - record.forecasts) / target.growth[record.leads]) ** 2
-    level = _mean(record.actual, record)
-    offset, options = 0.02 * level or 1.0, []
+    errors = (record.actual - record.forecasts) / target.growth[record.leads]
+    offset, options = 0.02 * _mean(record.actual, record) or 1.0, []
+    logs = np.log(record.forecasts + offset)
     for power in (1.0, 1.3, 1.6, 2.0, 0.0):
-        scale = (record.forecasts + offset) ** power
-        sizes = squares / scale
+        sizes = errors**2 * np.exp(-power * logs)
         # One storm should not widen every later interval, but rare demand is all storms.
-        sizes = np.minimum(sizes, max(20 * sizes.mean(), np.quantile(sizes, 0.995)))
-        variance, cost = _factors(sizes, record, target)
-        variance *= (target.centre + offset) ** power
-        options.append((cost + _mean(np.log(scale), record), variance))
-    variance = min(options, key=lambda option: option[0])[1]
-    variance *= (target.widening * target.growth[target.leads]) ** 2
-    return NearZero(target.response[: len(variance)], target.centre, variance, whole)
+        sizes = np.minimum(sizes, max(20 * sizes.mean(), _quantile(sizes, 0.995)))
+        mean = _mean(sizes, record) + _TINY
+        options.append((np.log(mean) + power * _mean(logs, record), power, sizes))
+    _, power, sizes = min(options, key=lambda option: option[0])
+    fitted, variance, _ = _factors(sizes, record, target)
+    fitted *= np.exp(power * logs)
+    scores = errors / np.sqrt(fitted + _TINY)
+    # Where the distribution is bell-shaped, the errors' own 95% point says how wide it must be.
+    bell = np.abs(scores[record.forecasts**2 > 2 * fitted])
+    evidence = len(record.outcomes) * len(bell) / len(scores)
+    wider = (_quantile(bell, 0.95) / 1.96 - 1) * evidence / (evidence + 100) if evidence else 0
+    # An interval of whole numbers holds more than its share, which is allowance enough.
+    widening = (1 + wider) * target.widening / (_WIDEN if whole else 1)
+    variance *= (target.centre + offset) ** power * (widening * target.growth[target.leads]) ** 2
+    zeros = None if whole else _zeros(record, target.centre, offset)
+    return NearZero(_copula(scores, record, target), target.centre, variance, zeros)
 
 
-def _factors(sizes: Floats, record: Record, target: Target) -> tuple[Floats, float]:
-    """Fit the errors' sizes; return those to expect, and the mean logarithm of the fitted."""
+def _zeros(record: Record, expected: Floats, offset: float) -> Floats:
+    """Give each step a compound Poisson's chance of zero, at the rate that fits the past."""
+    low, high, share = -12.0, 12.0, np.mean(record.actual == 0)
+    for _ in range(16):
+        rate = np.exp((middle := (low + high) / 2)) / offset
+        too_many = np.exp(-rate * (record.forecasts + offset)).mean() > share
+        low, high = (middle, high) if too_many else (low, middle)
+    return np.minimum(np.exp(-rate * (expected + offset)), 0.999)
+
+
+def _copula(scores: Floats, record: Record, target: Target) -> Copula:
+    origins, response = record.steps - record.leads, target.response[: len(target.centre)]
+    return Copula.fit(response, scores, origins - origins.min(), int(record.leads.max()) + 1)
+
+
+def _factors(sizes: Floats, record: Record, target: Target) -> tuple[Floats, Floats, float]:
+    """Fit the errors' sizes; return the fitted, those to expect, and the cost of the fit."""
     overall = _mean(sizes, record)
-    fitted, expected = np.full(len(sizes), overall), np.full(len(target.steps), overall)
     if overall == 0:
-        return expected, 0.0
+        return np.ones(len(sizes)), np.zeros(len(target.steps)), 0.0
+    fitted, expected = np.full(len(sizes), overall), np.full(len(target.steps), overall)
     # Leads are grouped by doublings. Errors at a long lead overlap, so they count for less.
-    bands = np.log2(record.leads + 1).astype(np.int64)
+    octaves = np.log2(np.arange(max(record.leads.max(), target.leads.max()) + 1) + 1)
+    bands = octaves.astype(np.int64)[record.leads]
     evidence = np.bincount(bands, record.recency) / 2.0 ** np.arange(bands.max() + 1)
-    by_lead = _shrunk(sizes / fitted, bands, record, evidence / (evidence + 15))
-    centres = np.arange(len(by_lead)) + 0.5
-    fitted *= np.interp(np.log2(record.leads + 1), centres, by_lead)
-    expected *= np.interp(np.log2(target.leads + 1), centres, by_lead)
+    by_band = _shrunk(sizes / fitted, bands, record, evidence / (evidence + 15))
+    by_lead = np.interp(octaves, np.arange(len(by_band)) + 0.5, by_band)
+    fitted *= by_lead[record.leads]
+    expected *= by_lead[target.leads]
     if target.period > 1:
         phases = record.steps % target.period
         cycles = np.bincount(record.outcomes % target.period, minlength=target.period)
         by_phase = _shrunk(sizes / fitted, phases, record, cycles / (cycles + 10))
         fitted *= by_phase[phases]
         expected *= by_phase[target.steps % target.period]
-    return expected, _mean(np.log(fitted) + sizes / fitted, record)
+    return fitted, expected, _mean(np.log(fitted) + sizes / fitted, record)
+
+
+def _quantile(values: Floats, q: float) -> float:
+    rank = round(q * (len(values) - 1))
+    return float(np.partition(values, rank)[rank])
 
 
 def _shrunk(ratios: Floats, groups: Integers, record: Record, trust: Floats) -> Floats:
     weights = np.bincount(groups, record.recency, len(trust))
-    means = np.bincount(groups, record.recency * ratios, len(trust)) / np.maximum(weights, 1e-300)
+    means = np.bincount(groups, record.recency * ratios, len(trust)) / np.maximum(weights, _TINY)
     shrunk: Floats = 1 + trust * (means - 1)
     return shrunk
 

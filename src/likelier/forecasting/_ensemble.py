@@ -16,6 +16,7 @@ from ._series import Series
 
 _MOST_MEMBERS = 8
 _PAST_ORIGINS = 100
+_PAST_FORECASTS = 8000
 _LONGEST_LEAD = 200
 _SHARP = 0.4
 _HALF = 0.4
@@ -106,7 +107,7 @@ class Ensemble:
         earliest = max(min(ready + (end - ready) // 4, end - 1), warmup, first + 1)
         longest = max([period for period in self.seasons if period < end / 3], default=1)
         window = min(end - earliest, max(round(8 * longest), 8 * reach, 200))
-        stride = max(window // _PAST_ORIGINS, 1)
+        stride = max(window // min(_PAST_ORIGINS, _PAST_FORECASTS // reach), 1)
         while any(math.gcd(stride, round(period)) > 1 for period in self.seasons):
             stride += 1
         return np.arange(end - window, max(ends[-1], end - window + 1), stride), window
@@ -129,14 +130,15 @@ class Ensemble:
 
     def _as_means(self, past: Floats, ahead: Floats, record: Record) -> tuple[Floats, Floats]:
         """Add to each squared forecast of a root the variance that squaring loses."""
+        # That variance depends on the level: it is nothing where the series is always zero.
+        order, count = np.argsort(past.mean(axis=0)), min(max(len(record.outcomes) // 100, 1), 6)
+        firsts = np.arange(count) * len(order) // count
+        sizes, roots = np.diff(firsts, append=len(order)), np.sqrt(record.actual[order])
         past, ahead = past.copy(), ahead.copy()
         for row in (at for at, member in enumerate(self.members) if member.power < 1):
-            # That variance depends on the level: it is nothing where the series is always zero.
-            squares = (np.sqrt(record.actual) - np.sqrt(past[row])) ** 2
-            order = np.argsort(past[row], kind="stable")
-            bands = np.array_split(order, min(max(len(record.outcomes) // 100, 1), 6))
-            levels = [past[row, band].mean() for band in bands]
-            lost = [squares[band].mean() for band in bands]
+            ranked = past[row].take(order)
+            levels = np.sort(np.add.reduceat(ranked, firsts) / sizes)
+            lost = np.add.reduceat((roots - np.sqrt(ranked)) ** 2, firsts) / sizes
             ahead[row] += np.interp(ahead[row], levels, lost)
             past[row] += np.interp(past[row], levels, lost)
         return past, ahead

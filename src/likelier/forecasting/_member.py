@@ -8,6 +8,7 @@ import numpy as np
 
 from likelier.core import LikelierError
 
+from ._copula import Copula
 from ._filter import Floats, Integers, divide, multiply, predict
 from ._likelihood import NO_ORIGINS
 from ._orders import Orders, checked_orders
@@ -105,7 +106,7 @@ class Member:
             )
         response = self._response(ma, multiply(delta, ar, len(delta) + len(ar)), horizon)
         centre = predicted[0, n:] + regression[n:]
-        return Smooth(response, centre, spread[n:] * np.sqrt(self.variance))
+        return Smooth(Copula(response), centre, spread[n:] * np.sqrt(self.variance))
 
     def to_state(self) -> dict[str, Any]:
         """Return the model as strict JSON."""

@@ -7,11 +7,14 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
+from likelier.core import kernel
+
+from ._copula import Copula
 from ._filter import Floats
 
 # Equally likely normal scores: an average over them is an expectation.
 _SCORES = special.ndtri((np.arange(400) + 0.5) / 400)
-_MOST_TABULATED = 2000
+_MOST_COUNTED = 200
 
 
 def transform(values: Floats, power: float) -> Floats:
@@ -39,13 +42,12 @@ def mean_size(tails: float) -> float:
 
 @dataclass(frozen=True)
 class Outlook(ABC):
-    """A marginal distribution for each step, joined by a Gaussian copula.
+    """A marginal distribution for each step, joined by a Gaussian copula."""
 
-    Attributes:
-        response: How a shock carries into the following steps, which sets the copula.
-    """
+    copula: Copula
 
-    response: Floats
+    def __len__(self) -> int:
+        return len(self.copula.response)
 
     @property
     @abstractmethod
@@ -58,7 +60,7 @@ class Outlook(ABC):
 
     def quantile(self, q: float) -> Floats:
         """Return one quantile of each step."""
-        values: Floats = self.at_scores(np.full((1, len(self.response)), special.ndtri(q)))[0]
+        values: Floats = self.at_scores(np.full((1, len(self)), special.ndtri(q)))[0]
         return values
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
@@ -67,11 +69,7 @@ class Outlook(ABC):
 
     def paths(self, n: int, seed: int) -> Floats:
         """Draw ``n`` futures."""
-        steps = len(self.response)
-        shocks = np.random.default_rng(seed).standard_normal((n, steps))
-        spectrum = np.fft.rfft(shocks, 2 * steps) * np.fft.rfft(self.response, 2 * steps)
-        errors = np.fft.irfft(spectrum)[:, :steps]
-        return self.at_scores(errors / np.sqrt(np.cumsum(self.response**2)))
+        return self.at_scores(self.copula.scores(n, seed))
 
 
 @dataclass(frozen=True)
@@ -100,11 +98,15 @@ class Smooth(Outlook):
 
 @dataclass(frozen=True)
 class NearZero(Outlook):
-    """For series that touch zero: gamma, or negative binomial if they are whole numbers."""
+    """For series that touch zero: negative binomial for counts, or else zero or a gamma.
+
+    Attributes:
+        zeros: The probability of exactly zero at each step, or ``None`` for counts.
+    """
 
     expected: Floats
     variance: Floats
-    whole: bool
+    zeros: Floats | None
 
     @property
     def mean(self) -> Floats:
@@ -113,21 +115,40 @@ class NearZero(Outlook):
 
     def at_scores(self, scores: Floats) -> Floats:
         """Map normal scores to values."""
-        ranks = special.ndtr(np.clip(scores, -8, 8))
-        live = (self.expected > 0) & (self.variance > 1e-12 * self.expected**2)
-        values = np.tile(self.expected, (len(scores), 1))
-        scale = self.variance[live] / self.expected[live]
-        values[:, live] = scale * special.gammaincinv(self.expected[live] / scale, ranks[:, live])
-        if not self.whole:
+        ranks, mean, variance = special.ndtr(np.clip(scores, -6, 6)), self.expected, self.variance
+        values = np.tile(mean, (len(scores), 1))
+        live = (mean > 0) & (variance > 1e-12 * mean**2)
+        if self.zeros is not None:
+            values[:, live] = _gamma(ranks[:, live], mean[live], variance[live], self.zeros[live])
             return values
-        # Counts that are large, or far steadier than Poisson's, keep the gamma's shape.
-        for step in np.flatnonzero(live & (self.variance > 0.7 * self.expected)):
-            if (top := 1.5 * values[:, step].max() + 20) < _MOST_TABULATED:
-                values[:, step] = np.searchsorted(self._cumulative(step, top), ranks[:, step])
+        # Counts that are large, or far steadier than Poisson's, take the gamma's shape.
+        small = live & (variance > 0.7 * mean) & (mean + np.sqrt(variance) < _MOST_COUNTED)
+        rest, counts = live & ~small, np.ascontiguousarray(ranks[:, small])
+        values[:, rest] = _gamma(ranks[:, rest], mean[rest], variance[rest], 0 * mean[rest])
+        _negative_binomial(counts, mean[small], variance[small])
+        values[:, small] = counts
         return np.round(values)
 
-    def _cumulative(self, step: int, top: float) -> Floats:
-        success = min(self.expected[step] / self.variance[step], 0.9999)
-        size = self.expected[step] * success / (1 - success)
-        cumulative: Floats = special.betainc(size, np.arange(1, top), success)
-        return cumulative
+
+def _gamma(ranks: Floats, mean: Floats, variance: Floats, zeros: Floats) -> Floats:
+    """Return quantiles of a gamma with some of its probability at zero, keeping both moments."""
+    positive = mean / (1 - zeros)
+    scale = np.maximum((variance + mean**2) / mean - positive, 0.1 * variance / mean)
+    above = np.maximum(ranks - zeros, 0) / (1 - zeros)
+    values: Floats = scale * special.gammaincinv(positive / scale, above)
+    return values
+
+
+@kernel
+def _negative_binomial(ranks: Floats, mean: Floats, variance: Floats) -> None:
+    """Replace each rank by that quantile of its column's negative binomial."""
+    for step in range(len(mean)):
+        success = min(mean[step] / variance[step], 0.9999)
+        size = mean[step] * success / (1 - success)
+        first = success**size
+        for row in range(len(ranks)):
+            count, mass, below = 0, first, first
+            while below < ranks[row, step] and mass > 1e-100:
+                mass *= (size + count) * (1 - success) / (count + 1)
+                count, below = count + 1, below + mass
+            ranks[row, step] = count

@@ -38,7 +38,7 @@ class Prediction(Result):
     @property
     def horizon(self) -> int:
         """The number of steps forecast."""
-        return len(self._outlook.response)
+        return len(self._outlook)
 
     @property
     def times(self) -> Times:

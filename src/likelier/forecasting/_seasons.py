@@ -26,7 +26,7 @@ def choose_seasons(series: Series, given: Seasons) -> tuple[tuple[float, ...], l
     usable: list[float] = []
     for period in periods:
         # A shorter season carries the forecast while a longer one is still being learnt.
-        needed = round(period * (1.5 if usable else 2))
+        needed = round(period * (1.25 if usable else 2))
         if len(series) >= needed and len(series.seen) > period:
             usable.append(period)
         elif not guessed and (given is not None or not usable or period < 200):

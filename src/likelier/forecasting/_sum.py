@@ -22,6 +22,8 @@ from ._series import Series, numbers
 from ._sum_words import BASELINES, DAY, PARTS, TOTAL, WEEK
 
 _MOST_ORIGINS = 28
+# Models that were fitted on this many hours gain little from a refit, so the tested ones forecast.
+_SETTLED = 5 * WEEK
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,16 +89,18 @@ def forecast_sum(
     """
     total, series = _aligned(parts, start)
     total.check_future(horizon)
-    days = min(len(total.seen) // (3 * DAY), _MOST_ORIGINS)
-    origins, backtest, winner = rolling_origins(total, days, DAY, horizon), None, TOTAL
-    baselines: dict[str, Baseline] = {}
+    everything, end = [total, *series] if len(series) > 1 else [total], np.array([len(total)])
+    origins, backtest = rolling_origins(total, _trial_days(total), DAY, horizon), None
+    fitted, baselines = [], {}
     if len(origins) > 1:
         period = WEEK if origins[0] > WEEK else DAY
         baselines = {name: line for name, line in BASELINES.items() if line.period == period}
-        trials = _methods(total, series, baselines, origins, horizon)[0]
-        backtest = Backtest.of(total, trials, DAY)
-        winner = backtest.winner
-    methods, each = _methods(total, series, baselines, np.array([len(total)]), horizon)
+        fitted = _fit(everything, int(origins[0]), horizon)
+        backtest = Backtest.of(total, _run(everything, fitted, baselines, origins, horizon)[0], DAY)
+    if not backtest or origins[0] < _SETTLED:
+        fitted = _fit(everything, len(total), horizon)
+    methods, each = _run(everything, fitted, baselines, end, horizon)
+    winner = backtest.winner if backtest else TOTAL
     return SumForecast(
         _series=total,
         _outlook=methods[winner][0].outlook(total),
@@ -104,21 +108,35 @@ def forecast_sum(
         winner=winner,
         parts={name: courses[0].target.centre for name, courses in zip(parts, each, strict=True)},
         backtest=backtest,
-        notes=tuple(choose_seasons(total, (DAY, WEEK))[1]),
+        notes=() if WEEK in fitted[0].seasons else (_sum_words.NO_WEEK,),
     )
 
 
-def _methods(
-    total: Series,
-    parts: list[Series],
+def _trial_days(total: Series) -> int:
+    """Hold out a third of the days, but not so many that the trial loses the week's pattern."""
+    days = min(len(total.seen) // (3 * DAY), _MOST_ORIGINS)
+    while days and _seasons(total.head(len(total) - days * DAY)) != _seasons(total):
+        days -= 1
+    return days
+
+
+def _seasons(total: Series) -> tuple[float, ...]:
+    return choose_seasons(total, (DAY, WEEK))[0]
+
+
+def _fit(everything: list[Series], hours: int, horizon: int) -> list[Ensemble]:
+    seasons = _seasons(everything[0].head(hours))
+    return thread_map(lambda one: Ensemble.choose(one.head(hours), seasons, horizon), everything)
+
+
+def _run(
+    everything: list[Series],
+    fitted: list[Ensemble],
     baselines: Mapping[str, Baseline],
     origins: Integers,
     horizon: int,
 ) -> tuple[dict[str, list[Course]], list[list[Course]]]:
-    """Fit before the first origin; return each method's forecasts, and each part's."""
-    first, everything = int(origins[0]), [total, *parts] if len(parts) > 1 else [total]
-    seasons = choose_seasons(total.head(first), (DAY, WEEK))[0]
-    fitted = thread_map(lambda one: Ensemble.choose(one.head(first), seasons, horizon), everything)
+    """Forecast the total, which comes first, by each method; and return each part's forecasts."""
     warmup = max(ensemble.warmup for ensemble in fitted)
     whole, *each = thread_map(
         lambda at: fitted[at].courses(everything[at], origins, horizon, warmup), range(len(fitted))
@@ -127,7 +145,8 @@ def _methods(
     if each:
         methods[PARTS] = [added(courses) for courses in zip(*each, strict=True)]
     for name, baseline in baselines.items():
-        methods[name] = Ensemble([baseline], seasons).courses(total, origins, horizon)
+        alone = Ensemble([baseline], fitted[0].seasons)
+        methods[name] = alone.courses(everything[0], origins, horizon)
     return methods, each or [whole]
 
 

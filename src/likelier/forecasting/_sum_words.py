@@ -21,6 +21,8 @@ BASELINES = {
     "repeat of yesterday": Baseline(DAY, average=False),
 }
 
+NO_WEEK = "The forecast treats all days alike: telling them apart takes nine days of history."
+
 _BOUNDS = (0.025, 0.975)
 
 
@@ -45,8 +47,8 @@ def trust(winner: str, backtest: Backtest | None) -> str:
     """Say which method forecasts, and how it and its rivals fared."""
     if backtest is None:
         return (
-            "Treat that forecast as rough: testing it against the past takes six days of "
-            "history, and it is at its best with four weeks."
+            "Treat that forecast as rough: the history is too short to test it against the past. "
+            "It is at its best with four weeks or more."
         )
     best, *others = backtest.scores.iter_rows(named=True)
     rivals = listed(
