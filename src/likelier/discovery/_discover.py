@@ -15,6 +15,7 @@ from likelier.networks import Network
 from likelier.tables import TableLike, load_table
 
 from ._by_score import ByScore
+from ._by_tests import ByTests
 from ._clock import Clock
 from ._found import Found, Learner
 from ._knowledge import Knowledge
@@ -112,7 +113,7 @@ def discover(
         notes.append(f"With only {count} blocks to resample, confidence is a rough guide.")
     graph = Graph(prepared.table.frame.columns, found.sketch.edges(names))
     evidence = {**found.p_values, **{arc: n / math.log(10) for arc, n in found.strengths.items()}}
-    possible = known.linkable if name == "fci" else known.allowed | known.allowed.T
+    possible = known.possible(hidden_causes=name == "fci")
     return Discovery(
         graph,
         name,
@@ -181,7 +182,10 @@ def _with_defaults(method: str, given: Mapping[str, Any], sample: Sample) -> dic
 
 
 def _learner(method: str, settings: Mapping[str, Any], rules: Rules) -> Learner:
-    return ByScore(rules, **settings)
+    if method == "search":
+        return ByScore(rules, **settings)
+    conservative = settings["colliders"] == "conservative"
+    return ByTests(rules, method == "fci", settings["alpha"], conservative, settings["depth"])
 
 
 def _remarks(found: Found, sample: Sample, names: Sequence[str], clock: Clock) -> Iterator[str]:

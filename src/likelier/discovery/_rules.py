@@ -35,6 +35,10 @@ class Rules:
         apart = ~np.eye(size, dtype=np.bool_)
         return cls(apart, np.zeros_like(apart), apart.copy(), np.zeros(size, np.bool_))
 
+    def possible(self, hidden_causes: bool) -> Flags:
+        """Tell which pairs may be linked."""
+        return self.linkable if hidden_causes else self.allowed | self.allowed.T
+
     def settles(self, a: int, b: int) -> bool:
         """Tell whether an edge between two columns can only be ``a --> b``."""
         return bool(self.required[a, b] or not self.allowed[b, a])

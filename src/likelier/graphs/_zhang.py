@@ -13,7 +13,7 @@ from ._sketch import ARROW, CIRCLE, TAIL, Sketch
 
 def apply_zhang_rules(
     sketch: Sketch,
-    separates: Callable[[int, int, int], bool],
+    separates: Callable[[int, int, int], bool | None],
     unsure: Collection[tuple[int, int, int]] = (),
 ) -> None:
     """Replace every circle that the colliders decide.
@@ -21,7 +21,7 @@ def apply_zhang_rules(
     Args:
         sketch: A graph of circles in which the unshielded colliders are marked.
         separates: Tells whether ``b`` is in the set that separates ``a`` from ``c``, called
-            as ``separates(a, b, c)``.
+            as ``separates(a, b, c)``; ``None`` if that is in doubt.
         unsure: Unshielded triples that may be colliders after all; no rule leans on them.
     """
     rules = _Rules(sketch, separates, unsure)
@@ -33,7 +33,7 @@ def apply_zhang_rules(
 @dataclass(frozen=True)
 class _Rules:
     sketch: Sketch
-    separates: Callable[[int, int, int], bool]
+    separates: Callable[[int, int, int], bool | None]
     unsure: Collection[tuple[int, int, int]]
 
     def sweep(self, stage: Callable[[int, int], bool]) -> bool:
@@ -64,7 +64,9 @@ class _Rules:
                 if far in seen or ends[far][node] != ARROW:
                     continue
                 if not self.sketch.linked(far, c):
-                    if self.separates(far, b, c):
+                    if (separates := self.separates(far, b, c)) is None:
+                        continue
+                    if separates:
                         return self._direct(b, c)
                     if ends[a][b] == CIRCLE:
                         ends[a][b] = ARROW

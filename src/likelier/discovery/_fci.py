@@ -1,0 +1,75 @@
+"""The FCI algorithm (Spirtes, Glymour and Scheines 2000), with Zhang's (2008) rules."""
+
+from functools import cache
+
+from likelier.graphs import ARROW, CIRCLE, TAIL, Sketch, apply_zhang_rules
+
+from ._colliders import Jury
+from ._found import Pair
+from ._rules import Rules
+from ._skeleton import Pool, Skeleton
+
+
+def fci(skeleton: Skeleton, conservative: bool) -> tuple[Sketch, list[Pair]]:
+    """Return a partial ancestral graph, and the arrowheads that knowledge overruled."""
+
+    def neighbours(a: int, b: int) -> list[int]:
+        return sorted(skeleton.linked[a] - {b})
+
+    with skeleton.clock.interruptible():
+        skeleton.thin(neighbours)
+        skeleton.thin(_possible_separators(skeleton), first_size=1)
+    sketch, overruled = skeleton.sketch(CIRCLE), []
+    _mark_by_knowledge(sketch, skeleton.rules)
+    jury = Jury(skeleton, neighbours, conservative)
+    colliders, unsure = jury.colliders(sketch)
+    for a, b, c in colliders:
+        if refused := [(end, b) for end in (a, c) if sketch.ends[end][b] == TAIL]:
+            overruled += refused
+            unsure.add((a, b, c))
+        else:
+            sketch.ends[a][b] = sketch.ends[c][b] = ARROW
+    apply_zhang_rules(sketch, jury.separates, unsure)
+    return sketch, overruled
+
+
+def _possible_separators(skeleton: Skeleton) -> Pool:
+    """Find Possible-D-SEP, kept to the paths between an edge's ends (Colombo et al. 2012).
+
+    With hidden causes, two columns may be separated only by some that neither is linked to.
+    """
+    import networkx as nx
+
+    linked = [set(around) for around in skeleton.linked]
+    parts = nx.biconnected_components(nx.Graph(skeleton.pairs()))
+    part_of = {(a, b): part for part in parts for a in part for b in linked[a] & part}
+
+    def may_collide(a: int, b: int, c: int) -> bool:
+        return c in linked[a] or b not in skeleton.separators.get((min(a, c), max(a, c)), ())
+
+    @cache
+    def reach(start: int) -> set[int]:
+        steps = [(start, b) for b in linked[start]]
+        seen = set(steps)
+        for a, b in steps:
+            onward = [(b, c) for c in linked[b] - {a, start} if may_collide(a, b, c)]
+            steps += [step for step in onward if step not in seen]
+            seen.update(onward)
+        return {b for _, b in steps}
+
+    def pool(a: int, b: int) -> list[int]:
+        members = reach(a) & part_of[a, b]
+        # Sets of neighbours alone have all been tried.
+        return [] if members <= linked[a] else sorted(members - {b})
+
+    return pool
+
+
+def _mark_by_knowledge(sketch: Sketch, rules: Rules) -> None:
+    """Put an arrowhead at what cannot be the cause; a hidden cause of both stays possible."""
+    for a, b in sketch.pairs():
+        if not rules.allowed[b, a]:
+            sketch.ends[a][b] = ARROW
+    for a, b in sketch.pairs():
+        if rules.required[a, b] or (rules.causes[a] and rules.allowed[a, b]):
+            sketch.join(a, b)

@@ -1,0 +1,127 @@
+"""Removing each edge whose ends some set of columns separates."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, combinations, count, islice
+from math import comb
+
+from likelier.graphs import Sketch
+
+from ._clock import Clock
+from ._found import Pair
+from ._rules import Rules
+from ._sample import Floats
+
+Given = tuple[int, ...]
+Test = Callable[[Sequence[tuple[int, ...]]], Floats]
+Pool = Callable[[int, int], list[int]]
+
+# Unless a depth is asked for: the most sets of one size to try on one side of an edge.
+MOST_SETS = 2_000
+_MOST_VOTERS = 100
+_BATCH = 4_096
+
+
+@dataclass
+class Skeleton:
+    """Which columns are linked, and what separates the others.
+
+    Attributes:
+        p_values: The largest of each pair that was tested.
+        separators: A set that separated each pair, if any did. A required pair stays linked.
+        cut_short: The pairs that had too many sets to try them all.
+    """
+
+    test: Test
+    rules: Rules
+    alpha: float
+    depth: int | None
+    clock: Clock
+    linked: list[set[int]]
+    p_values: dict[Pair, float] = field(default_factory=dict)
+    separators: dict[Pair, Given] = field(default_factory=dict)
+    cut_short: set[Pair] = field(default_factory=set)
+
+    def pairs(self) -> list[Pair]:
+        """List the linked pairs, the lesser column first."""
+        return [(a, b) for a, around in enumerate(self.linked) for b in sorted(around) if a < b]
+
+    def sketch(self, mark: str) -> Sketch:
+        """Draw the edges with one mark at every end."""
+        return Sketch(len(self.linked), self.pairs(), mark)
+
+    def thin(self, pool: Pool, first_size: int = 0) -> None:
+        """Try ever larger sets from ``pool(a, b)`` and ``pool(b, a)`` on each edge.
+
+        The pools are drawn before each size, so that the order of the edges has no effect
+        (Colombo and Maathuis 2014).
+        """
+        for size in count(first_size) if self.depth is None else range(first_size, self.depth + 1):
+            pending = {}
+            for a, b in self.pairs():
+                sides = [pool(a, b), pool(b, a)] if size else [[]]
+                sides = [side for side in sides if len(side) >= size]
+                cheap = [
+                    s for s in sides if self.depth is not None or comb(len(s), size) <= MOST_SETS
+                ]
+                if len(cheap) < len(sides):
+                    self.cut_short.add((a, b))
+                if cheap and (a, b) not in self.separators:
+                    pending[a, b] = _subsets(cheap, size)
+            if not pending or (size and self.clock.expired()):
+                return
+            self._try(pending)
+
+    def votes(self, pairs: Iterable[Pair], pool: Pool) -> dict[Pair, dict[Given, float]]:
+        """Find the sets that separate some unlinked pairs, each with its p-value."""
+        found: dict[Pair, dict[Given, float]] = {pair: {} for pair in pairs}
+        tests = defaultdict(list)
+        for pair in found:
+            if pair in self.separators:
+                found[pair][self.separators[pair]] = self.p_values[pair]
+            sides = [] if self.clock.stopped else [pool(*pair), pool(*pair[::-1])]
+            for size in count() if self.depth is None else range(self.depth + 1):
+                sides = [s for s in sides if 0 < comb(len(s), size) <= max(_MOST_VOTERS, len(s))]
+                if not sides:
+                    break
+                tests[size] += [given + pair for given in _subsets(sides, size)]
+        for batch in tests.values():
+            for test, p_value in zip(batch, self.test(batch).tolist(), strict=True):
+                if p_value > self.alpha:
+                    found[test[-2], test[-1]][test[:-2]] = p_value
+        return found
+
+    def _try(self, pending: dict[Pair, Iterator[Given]]) -> None:
+        """Test in rounds of growing size, since most edges fall to one of their first sets."""
+        share = 1
+        while pending:
+            tests = [
+                given + pair for pair, sets in pending.items() for given in islice(sets, share)
+            ]
+            for start in range(0, len(tests), _BATCH):
+                self._record(tests[start : start + _BATCH])
+                if len(tests[0]) > 2 and self.clock.expired():
+                    return
+            going = {test[-2:] for test in tests}.difference(self.separators)
+            pending = {pair: sets for pair, sets in pending.items() if pair in going}
+            share = min(3 * share, _BATCH)
+
+    def _record(self, tests: Sequence[tuple[int, ...]]) -> None:
+        for test, p_value in zip(tests, self.test(tests).tolist(), strict=True):
+            a, b = pair = test[-2], test[-1]
+            if p_value > self.p_values.get(pair, -1):
+                self.p_values[pair] = p_value
+                if p_value > self.alpha:
+                    self.separators[pair] = test[:-2]
+                    if not (self.rules.required[a, b] or self.rules.required[b, a]):
+                        self.linked[a].discard(b)
+                        self.linked[b].discard(a)
+
+
+def _subsets(sides: Sequence[Collection[int]], size: int) -> Iterator[Given]:
+    """Yield each subset of one or two sorted pools once."""
+    first, *others = sides
+    covered = set(first).issuperset
+    fresh = (given for side in others for given in combinations(side, size) if not covered(given))
+    return chain(combinations(first, size), fresh)
