@@ -164,7 +164,10 @@ def _bins(name: str, values: Floats, how: int | Sequence[float]) -> Bins:
 def _notes(learned: Learned, codes: Codes, coded: Mapping[str, _Coded]) -> list[str]:
     notes = []
     if binned := sorted(name for name, column in coded.items() if column.bins):
-        notes.append(f"The network holds {listed(binned, most=6)} as ranges of numbers.")
+        notes.append(
+            f"The network holds {listed(binned, most=6)} as ranges of numbers. A range includes "
+            "its lower end, but not its upper."
+        )
     if gaps := int((codes < 0).sum()):
         how = f" and weighed in {counted(learned.rounds, 'round')} of EM" if learned.rounds else ""
         notes.append(

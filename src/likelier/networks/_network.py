@@ -221,13 +221,7 @@ class Network(Result):
 
     def playground(self) -> Widget:
         """Return the part of a report in which a reader clicks states and sees the effects."""
-        caption = (
-            "Observe a value, or set it by intervening, and the other variables follow. A thin "
-            "line under each bar keeps its length from before."
-        )
-        return Widget(
-            "playground", "Ask the network", lambda: playground_data(self._indexed), caption
-        )
+        return Widget("playground", "Ask the network", lambda: playground_data(self._indexed))
 
     def summary(self) -> Section:
         """Show the graph, the playground, and each variable's states and parents."""

@@ -1,6 +1,6 @@
 """A page's chapters, and which of them backs each of its leading findings."""
 
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from likelier.core import Section
@@ -16,6 +16,12 @@ class Lead(NamedTuple):
 def chapters_of(page: Section) -> dict[int, Section]:
     """Number a page's own sections by their place among its blocks."""
     return {at: block for at, block in enumerate(page.blocks, 1) if isinstance(block, Section)}
+
+
+def preface_of(page: Section) -> list[str]:
+    """Give the paragraphs that come before all else, if chapters follow."""
+    opening = takewhile(lambda block: isinstance(block, str), page.blocks)
+    return list(map(str, opening)) if chapters_of(page) else []
 
 
 def leads_of(page: Section) -> list[Lead]:

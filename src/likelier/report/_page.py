@@ -12,7 +12,7 @@ from markupsafe import Markup
 from likelier.core import Figure, LikelierError, Result, Section, Widget, plain, step, write_text
 
 from ._cells import MOST_ROWS, table_cells
-from ._outline import chapters_of, leads_of
+from ._outline import chapters_of, leads_of, preface_of
 
 _WIDGET_SCRIPTS = {
     "graph": ["graph.js"],
@@ -54,6 +54,7 @@ def render(section: Section) -> str:
     return template.render(
         page=section,
         chapters=chapters_of(section),
+        preface=preface_of(section),
         leads=leads_of(section),
         styles=[_asset("page.css"), _asset("parts.css"), _asset("print.css")],
         scripts=scripts,

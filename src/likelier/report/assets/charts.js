@@ -20,7 +20,7 @@ function addZoomTools(figure) {
   onTools(figure, { in: zoom(-500), out: zoom(500), left: drag(0.3), right: drag(-0.3), reset });
 }
 
-eachFigure("chart", async (figure, spec) => {
+async function drawChart(figure, spec) {
   const canvas = figure.querySelector(".canvas");
   // A chart that asks to be narrow, such as a small matrix, gets only room for its labels besides.
   if (spec.width < spec.config.view.continuousWidth) canvas.style.maxWidth = `${spec.width + 160}px`;
@@ -34,9 +34,15 @@ eachFigure("chart", async (figure, spec) => {
   spec.background = "transparent";
   spec.config.font = getComputedStyle(canvas).fontFamily;
   const narrow = canvas.clientWidth < 500;
-  const config = { legend: { titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 130 }) } };
+  const config = {
+    axisTemporal: { format: { hours: "%H:%M", minutes: "%H:%M", date: "%a %-d %b", week: "%a %-d %b", month: "%-d %b" }, labelSeparation: 8 },
+    legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
+  };
   await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, tooltip: () => {} });
   addTooltips(canvas);
   addZoomTools(figure);
   figure.dataset.drawn = "";
-});
+}
+
+// Each chart is a task of its own, so that the page can be read and scrolled meanwhile.
+eachFigure("chart", (figure, spec) => setTimeout(drawChart, 0, figure, spec));

@@ -2,7 +2,7 @@
 "use strict";
 
 const PLAYGROUND_HINTS = {
-  observe: "Click a value to see what knowing it says about the rest.",
+  observe: "Click a value to see what knowing it says about the rest. A thin line will mark each bar's old length.",
   intervene: "Click a value to see what forcing it would do: only its effects move.",
 };
 
