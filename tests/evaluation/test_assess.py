@@ -46,6 +46,11 @@ def test_spellings_of_one_class_match_and_numbers_sort_as_numbers():
     assert assess([2.0, 10.0], [2, 10]).error.errors == 0
 
 
+def test_true_and_false_match_one_and_zero():
+    assert assess([0, 1, 1], [False, True, False]).confusion.tolist() == [[1, 0], [1, 1]]
+    assert assess([False, True, True], [0.0, 1.0, 0.0]).confusion.tolist() == [[1, 0], [1, 1]]
+
+
 @pytest.mark.parametrize(
     "kind", [list, pd.Series, lambda x: pd.array(x, "string"), pl.Series, pa.array]
 )

@@ -21,6 +21,12 @@ ColumnLike: TypeAlias = Any
 LARGEST_COUNT = 10**15  # Beyond it, floats no longer tell one count from the next.
 _MOST_CONTENDERS = 50
 
+# `chance > 0.5` is a natural prediction of 0 or 1.
+_OTHER_SPELLING: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("0", "1"): ("false", "true"),
+    ("false", "true"): ("0", "1"),
+}
+
 
 def whole(value: object, what: str, least: int = 0) -> int:
     """Return a count as an integer, or refuse it."""
@@ -128,7 +134,10 @@ class Truth:
 
     def code(self, predicted: pl.Series) -> Indices:
         """Give each label the code of its class, or -1 for a gap or a label of no class."""
-        codes = labels(predicted).cast(pl.Enum(self.classes), strict=False).to_physical()
+        text = labels(predicted)
+        if other := _OTHER_SPELLING.get(self.classes):
+            text = text.replace(other, self.classes)
+        codes = text.cast(pl.Enum(self.classes), strict=False).to_physical()
         return codes.cast(pl.Int64).fill_null(-1).to_numpy().astype(np.intp)
 
 
