@@ -15,12 +15,11 @@ from ._em import converge, sweep
 from ._mixture import Mixture
 from ._points import as_points
 from ._search import Candidate, Search, leader
-from ._structure import Choices, correlated, family_choices, independent
+from ._structure import Choices, correlated, family_choices, independent, logarithmic
 
 MOST_CLASSES = 30
 SEARCH_ROWS = 30_000
 
-_SCOUTS = 4
 _SCOUT_ROWS = 2_500
 _EFFORT = 5e8
 _FULL_SWEEPS = 3
@@ -53,21 +52,25 @@ def _search(
 ) -> dict[int, Candidate]:
     """Send several scouts through a few of the rows, and go on from their best fit with all.
 
-    The scouts start in turn from many independent classes and from one correlated class. Many
-    small classes hide a correlation, and a correlation hides classes, so neither start is safe.
+    Many small classes hide a correlation, and a correlation hides classes, so the scouts start
+    both from many independent classes and from one correlated class, and on two scales.
     """
     few = _at_most(_SCOUT_ROWS, values, rng)
     everyone, plain = np.ones((len(few), 1)), independent(choices, few)
     place = partial(as_points, plain.families, Mixture.of(plain, few, everyone).totals)
     many = k or min(round(math.sqrt(len(few)) / 2) + 1, 16)
-    starts = [(plain, many), (correlated(plain, few, everyone), k or 1)] * (_SCOUTS // 2)
+    starts = [
+        start
+        for base in (plain, logarithmic(plain, choices))
+        for start in [(base, many), (correlated(base, few, everyone), k or 1)]
+    ]
     most = MOST_CLASSES if k is None else k + 1
 
     def scout(job: tuple[tuple[Structure, int], np.random.Generator]) -> dict[int, Candidate]:
         start, own = job
         return Search(choices, few, place(few), k, most, effort, own).run(*start)
 
-    jobs = zip(starts, rng.spawn(_SCOUTS), strict=True)
+    jobs = zip(starts, rng.spawn(len(starts)), strict=True)
     scouted = _pooled(*thread_map(scout, jobs, title="Finding clusters"))
     _, structure, statistics = scouted[leader(scouted, k)]
     with step("Refining the clusters"):

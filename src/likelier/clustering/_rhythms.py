@@ -1,10 +1,11 @@
 """Clusters of hourly counts by the shape of their week, whatever their volume."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtri
 from threadpoolctl import threadpool_limits
 
 from likelier.distributions import Floats
@@ -21,7 +22,8 @@ Labels = NDArray[np.intp]
 _LEAST_EVENTS, _ENOUGH_EVENTS = 8, 50
 _FEW_SERIES = 12
 _MOST_SHADES = 5
-_SMOOTHING_EVENTS = 300
+_MOST_EVENTS, _SMOOTHING_EVENTS, _STRAY_EVENTS = 1000, 3000, 5
+_FALSE_ALARMS = 0.05
 _LEAST_SPREAD = 0.05
 _EFFORT = 1e8
 
@@ -84,7 +86,7 @@ def cluster_weeks(
         if not len(points) or not (distinct or k):
             labels = dict.fromkeys(("kmeans", "autoclass"), np.zeros(len(counts), np.intp))
             return Rhythms(labels, leading, rates, totals, distinct=False, separate=False)
-        first, separate = _by_kmeans(points, core.say, k, seed)
+        first, separate = _by_kmeans(points, core, k, seed)
         own = {"kmeans": first, "autoclass": _by_autoclass(points, core, k, seed)}
         labels = {name: _by_volume(_place(weeks, rows, own[name]), totals) for name in own}
     return Rhythms(labels, leading, rates, totals, distinct, distinct and separate)
@@ -101,21 +103,38 @@ def _leading(evidence: Floats, k: int | None) -> NDArray[np.bool_]:
     return (evidence >= least) & (evidence > 0)
 
 
-def _by_kmeans(points: Floats, weights: Floats, k: int | None, seed: int) -> tuple[Labels, bool]:
+def _by_kmeans(points: Floats, core: Weeks, k: int | None, seed: int) -> tuple[Labels, bool]:
     """Find the clumps, and tell whether there are any.
 
     Shapes that shade into one another are still worth dividing: they get the fewest clusters
     that account for half of their variance.
     """
-    found = kmeans(points, k=k, weights=weights, seed=seed)
-    if (separate := max(found.scores.values()) > 0) or k:
+    found = kmeans(points, k=k, weights=core.say, seed=seed)
+    separate = max(found.scores.values()) > 0
+    if k:
         return found.labels, separate
-    for size in range(2, _MOST_SHADES + 1):
-        found = kmeans(points, k=size, weights=weights, seed=seed)
-        within = _spread(points - found.centres[found.labels], weights)
-        if within**2 <= _spread(points, weights) ** 2 / 2:
+    for size in () if separate else range(2, _MOST_SHADES + 1):
+        found = kmeans(points, k=size, weights=core.say, seed=seed)
+        within = _spread(points - found.centres[found.labels], core.say)
+        if within**2 <= _spread(points, core.say) ** 2 / 2:
             break
-    return found.labels, False
+    return _join_alike(points, core, found.labels), separate
+
+
+def _join_alike(points: Floats, core: Weeks, labels: Labels) -> Labels:
+    """Join the clusters that lie no farther apart than the chance in their counts can put them."""
+    limit = chdtri(points.shape[1], _FALSE_ALARMS / len(points))
+    while labels.max():
+        members = one_hot(labels).T * core.say
+        members /= members.sum(axis=1, keepdims=True)
+        # On each axis, a series of n events scatters with a variance of about 1 / n.
+        centres, noise = members @ points, members**2 @ (1 / core.evidence)
+        a, b = np.triu_indices(len(centres), 1)
+        apart = ((centres[a] - centres[b]) ** 2).sum(axis=1) / (noise[a] + noise[b])
+        if apart[at := apart.argmin()] > limit:
+            break
+        labels = np.unique(np.where(labels == b[at], a[at], labels), return_inverse=True)[1]
+    return labels
 
 
 def _spread(points: Floats, weights: Floats) -> float:
@@ -127,6 +146,8 @@ def _by_autoclass(points: Floats, core: Weeks, k: int | None, seed: int) -> Labe
     # Were classes allowed to be tighter than a quiet series' noise, they would sort by volume.
     spread = max(_LEAST_SPREAD, 1 / math.sqrt(np.quantile(core.evidence, 0.25)))
     step = spread * math.sqrt(2)
+    # An axis that is narrower than that would only make each class dearer.
+    points = points[:, : max(np.count_nonzero(points.std(axis=0) > spread), 1)]
     columns = [Column(str(at), "number", precision=step) for at in range(points.shape[1])]
     mixture, _ = autoclass(columns, points, k=k, seed=seed, effort=_EFFORT)
     return np.unique(mixture.log_joint(points).argmax(axis=1), return_inverse=True)[1]
@@ -135,11 +156,11 @@ def _by_autoclass(points: Floats, core: Weeks, k: int | None, seed: int) -> Labe
 def _place(weeks: Weeks, rows: Labels, known: Labels) -> Labels:
     """Put every other series in its most probable cluster, under a multinomial likelihood."""
     core = weeks.take(rows)
-    members = one_hot(known).T * core.say * _SMOOTHING_EVENTS / 3
-    seen = members @ (core.counts / core.counts.sum(axis=1, keepdims=True))
+    members = one_hot(known).T * np.minimum(core.evidence, _MOST_EVENTS)
     # A little of every hour in each cluster keeps one stray event from ruling it out.
-    smooth = weeks.chances(members @ core.shapes() / members.sum(axis=1)[:, None] + 1e-4)
-    pooled = seen + _SMOOTHING_EVENTS * smooth
+    seen = members @ (core.counts / core.counts.sum(axis=1, keepdims=True))
+    seen += _STRAY_EVENTS / len(weeks.slots)
+    pooled = seen + _SMOOTHING_EVENTS * weeks.chances(replace(core, counts=seen).shapes())
     log_chances = np.log(pooled / pooled.sum(axis=1, keepdims=True))
     worth = weeks.evidence / np.maximum(weeks.counts.sum(axis=1), 1e-9)
     log_odds = worth[:, None] * (weeks.counts @ log_chances.T) + np.log(np.bincount(known))

@@ -5,7 +5,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from likelier.distributions import Family, Floats, Normal, candidate_families, likeliest_family
+from likelier.distributions import (
+    Family,
+    Floats,
+    LogNormal,
+    Normal,
+    candidate_families,
+    likeliest_family,
+)
 from likelier.tables import Column
 
 from . import _wishart
@@ -29,6 +36,15 @@ def independent(choices: Choices, values: Floats, memberships: Floats | None = N
     """Give each column its best family, and correlate none."""
     pairs = zip(choices, values.T, strict=True)
     return Structure(tuple(likeliest_family(*pair, memberships) for pair in pairs))
+
+
+def logarithmic(structure: Structure, choices: Choices) -> Structure:
+    """Take the logarithm of every measurement that has one, which makes a product a sum."""
+    families = []
+    for family, others in zip(structure.families, choices, strict=True):
+        logs = (other for other in others if isinstance(other, LogNormal))
+        families.append(next(logs, family) if isinstance(family, Normal) else family)
+    return Structure(tuple(families))
 
 
 def correlated(structure: Structure, values: Floats, memberships: Floats) -> Structure:
