@@ -16,7 +16,8 @@ GARDEN = (
         "Wet", YES_NO, [[0.99, 0.01], [0.9, 0.1], [0.8, 0.2], [0, 1]], parents=["Sprinkler", "Rain"]
     )
 )
-BARS = "[...document.querySelectorAll('.card data')].map((bar) => Number(bar.value))"
+BARS = """Object.fromEntries([...document.querySelectorAll('.card button')].map((bar) => [
+    `${bar.closest('.card').ariaLabel}: ${bar.firstChild.textContent}`, +bar.lastChild.value]))"""
 SMALLEST_LABEL = """Math.min(...[...document.querySelectorAll('.node text')].map(
     (text) => text.getScreenCTM().a * text.getAttribute('font-size')))"""
 
@@ -39,7 +40,8 @@ def bar(page, name, state):
 
 
 def expected(net, **question):
-    return [p for shares in net.marginals(**question).values() for p in shares.values()]
+    found = net.marginals(**question).items()
+    return {f"{name}: {state}": p for name, shares in found for state, p in shares.items()}
 
 
 def assert_playground_equals_python(page, net, seed):
@@ -82,7 +84,7 @@ def test_impossible_evidence_is_refused_and_the_rest_stands(visit):
     for name, state in (("Rain", "no"), ("Sprinkler", "no"), ("Wet", "yes")):
         bar(page, name, state).click()
     expect(page.locator(".desk")).to_contain_text("The network rules this out")
-    assert page.evaluate(BARS) == [0, 1, 0, 1, 0, 1]
+    assert list(page.evaluate(BARS).values()) == [0, 1, 0, 1, 0, 1]
     page.get_by_role("button", name="Clear").click()
     assert page.evaluate(BARS) == pytest.approx(expected(GARDEN))
 

@@ -1,6 +1,15 @@
 // Drawing each Vega-Lite chart at the page's width. The stylesheet colours its axes.
 "use strict";
 
+const TIME_LABELS = {
+  minutes: "%H:%M",
+  hours: "%H:%M",
+  date: "%a %-d %b",
+  week: "%a %-d %b",
+  month: "%-d %b",
+  quarter: "%-d %b",
+};
+
 /** Let buttons, and so fingers and keys, make the gestures that a chart's zoom listens for. */
 function addZoomTools(figure) {
   const send = (Kind, type, { across = 0, ...more } = {}) => {
@@ -35,10 +44,10 @@ async function drawChart(figure, spec) {
   spec.config.font = getComputedStyle(canvas).fontFamily;
   const narrow = canvas.clientWidth < 500;
   const config = {
-    axisTemporal: { format: { hours: "%H:%M", minutes: "%H:%M", date: "%a %-d %b", week: "%a %-d %b", month: "%-d %b" }, labelSeparation: 8 },
+    axisTemporal: { format: TIME_LABELS, labelSeparation: 8 },
     legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
   };
-  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, tooltip: () => {} });
+  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, logLevel: vega.Error, tooltip: () => {} });
   addTooltips(canvas);
   addZoomTools(figure);
   figure.dataset.drawn = "";

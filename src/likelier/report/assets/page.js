@@ -1,6 +1,8 @@
 // What the other scripts share, and the page's own switches.
 "use strict";
 
+const collator = new Intl.Collator("en", { numeric: true });
+
 /** Call `setup(figure, data)` for each figure of a kind that carries data. */
 function eachFigure(kind, setup) {
   for (const script of document.querySelectorAll(`figure.${kind} > script`)) {

@@ -85,6 +85,8 @@ eachFigure("playground", (figure, network) => {
       });
     });
   });
+  // Among many cards, one is found by its name.
+  if (cards.length > 12) cards[0].parentElement.append(...cards.toSorted((a, b) => collator.compare(a.ariaLabel, b.ariaLabel)));
   for (const button of modes) {
     button.addEventListener("click", () => {
       mode = button.dataset.mode;

@@ -1,8 +1,6 @@
 // Sorting a table by a column, finding rows in it, and saving it as CSV.
 "use strict";
 
-const collator = new Intl.Collator("en", { numeric: true });
-
 function cellValue({ dataset, textContent }) {
   return dataset.number ?? dataset.time ?? textContent;
 }
