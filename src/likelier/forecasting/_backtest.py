@@ -14,6 +14,7 @@ from ._member import Baseline
 from ._scores import Backtest, rolling_origins
 from ._seasons import Seasons, choose_seasons, usual_horizon
 from ._series import Series, check_count
+from ._spikes import without_spikes
 
 MODEL = "forecast"
 
@@ -134,6 +135,7 @@ def trial(
     series: Series, seasons: Seasons, horizon: int, count: int | None = None
 ) -> Backtest | None:
     """Backtest one series, unless it is too short."""
+    series, spikes = without_spikes(series)
     stride, spare = horizon, len(series.seen) // 3
     if count is None:
         stride = max(min(horizon, spare // 6), 1)
@@ -149,4 +151,4 @@ def trial(
         baseline = Baseline(lags[-1], average)
         methods[str(baseline)] = Ensemble([baseline], periods)
     courses = {name: one.courses(series, origins, horizon) for name, one in methods.items()}
-    return replace(Backtest.of(series, courses, lags[0]), notes=tuple(notes))
+    return replace(Backtest.of(series, courses, lags[0]), notes=(*spikes, *notes))

@@ -18,6 +18,9 @@ from ._series import Series
 _TAILS = 1.25
 _WIDEN = 1.05
 _SHORT = 8.0
+_WIDEST = 0.6
+# Past this ratio to the squared mean, more variance would lower a gamma's upper bound.
+_MOST_SKEWED = 25
 _TINY = 1e-300
 
 
@@ -92,10 +95,12 @@ def _smooth(record: Record, target: Target, least: float) -> Outlook:
         spread *= target.widening * target.growth[target.leads] / mean_size(_TAILS)
         if power < 1:
             cost -= np.log(power or 1) + (power - 1) * _mean(np.log(record.actual), record)
-        # So wide a lognormal has its mean far out in a tail that no data supports.
-        if power or spread.max() < 0.6:
-            centre = transform(np.maximum(target.centre, floor), power)
+        centre = transform(np.maximum(target.centre, floor), power)
+        # Any wider, a positive series' mean would lie far out in a tail that no data supports.
+        if least <= 0 or (spread <= _WIDEST * (power * centre if power else 1)).all():
             options.append((cost, power, centre, spread, errors / fitted))
+    if not options:
+        return _near_zero(record, target, whole=False)
     _, power, centre, spread, scores = min(options, key=lambda option: option[0])
     floor = 0.0 if least > 0 else -np.inf
     return Smooth(_copula(scores, record, target), centre, spread, power, _TAILS, floor)
@@ -123,6 +128,7 @@ def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     # An interval of whole numbers holds more than its share, which is allowance enough.
     widening = (1 + wider) * target.widening / (_WIDEN if whole else 1)
     variance *= (target.centre + offset) ** power * (widening * target.growth[target.leads]) ** 2
+    variance = np.minimum(variance, _MOST_SKEWED * target.centre**2 + whole * target.centre)
     zeros = None if whole else _zeros(record, target.centre, offset)
     return NearZero(_copula(scores, record, target), target.centre, variance, zeros)
 

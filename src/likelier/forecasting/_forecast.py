@@ -15,6 +15,7 @@ from ._prediction import Prediction, checked_seed
 from ._scores import Backtest
 from ._seasons import Seasons, checked_seasons, choose_seasons
 from ._series import Series
+from ._spikes import without_spikes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,12 +38,13 @@ class Forecast(Prediction):
     ) -> Self:
         """Choose models for a series, and forecast with them."""
         series.check_future(horizon)
-        periods, notes = choose_seasons(series, seasons)
+        series, notes = without_spikes(series)
+        periods, guesses = choose_seasons(series, seasons)
         ensemble = Ensemble.choose(series, periods, horizon)
         used = {
             x for one in ensemble.members if isinstance(one, Member) for x in one.design.regressors
         }
-        notes += [
+        notes += guesses + [
             f"The regressor {name!r} is left out: the history is too short to show its effect, or "
             "it never changes there."
             for name in series.regressors
@@ -86,6 +88,8 @@ class Forecast(Prediction):
         """Forecast a longer version of the series."""
         horizon = self.horizon if horizon is None else horizon
         series.check_future(horizon)
+        series, spikes = without_spikes(series)
+        notes = [*notes, *spikes]
         members = [member for member in self._ensemble.members if member.takes(series)]
         if not members:
             refit = "The models were chosen anew: the new values do not suit their transforms."

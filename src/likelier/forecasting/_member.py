@@ -148,7 +148,7 @@ class Member:
         """Tell whether the series is long enough, and within the range of the transform."""
         least = series.seen.min()
         in_range = {0.0: least > 0, 0.5: least >= 0, 1.0: True}.get(self.power, False)
-        return bool(in_range) and self.warmup < len(series)
+        return bool(in_range) and self.warmup <= len(series)
 
 
 @dataclass(frozen=True)

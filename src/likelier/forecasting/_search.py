@@ -17,12 +17,15 @@ from ._orders import Order, Orders, SeasonalOrder
 from ._outlook import transform
 from ._series import Series
 
+_WALK = (0, 1, 0)
 _STATIONARY: tuple[Order, ...] = ((2, 0, 1), (1, 0, 1), (1, 0, 0), (0, 0, 0))
-_INTEGRATED: tuple[Order, ...] = ((0, 1, 1), (1, 1, 1), (2, 1, 0))
+_INTEGRATED: tuple[Order, ...] = ((0, 1, 1), (1, 1, 1), (2, 1, 0), _WALK)
 _SMOOTHING: tuple[Order, ...] = ((0, 1, 1),)
 
 # A longer period is carried by Fourier terms alone.
 _LONGEST_PERIOD = 2016
+# With fewer values, one stray step would pass for exponential growth.
+_FEWEST_TO_TRANSFORM = 12
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Family:
 def search(series: Series, seasons: tuple[float, ...]) -> list[Member]:
     """Fit the best model of each family on each promising scale."""
     if np.ptp(series.seen) == 0 or len(series.seen) < 4:
-        return [Member(Orders((0, 1, 0)), Design(), 1.0, np.zeros(0), np.zeros(0), 0.0)]
+        return [Member(Orders(_WALK), Design(), 1.0, np.zeros(0), np.zeros(0), 0.0)]
     # Coefficients settle on recent history, which bounds the cost. Rare events need all of it.
     window = len(series) if series.regressors else max(1000, round(10 * max(seasons, default=1)))
     start = int(np.flatnonzero(~np.isnan(series.values))[-window:][0])
@@ -78,7 +81,7 @@ def _families(seasons: tuple[float, ...]) -> Iterator[Family]:
 def _plain_families() -> Iterator[Family]:
     yield Family(_STATIONARY, trend=(0,))
     yield Family(_INTEGRATED)
-    yield Family(_SMOOTHING, trend=(1,))
+    yield Family((*_SMOOTHING, _WALK), trend=(1,))
 
 
 def _seasonal_families(s: int) -> Iterator[Family]:
@@ -103,7 +106,7 @@ def _double_families(short: int, long: int) -> Iterator[Family]:
 
 def _powers(series: Series, seasons: tuple[float, ...], start: int) -> list[float]:
     """Choose transforms by Box and Cox's likelihood under a pilot model, the best first."""
-    if series.seen.min() < 0:
+    if series.seen.min() < 0 or len(series.seen) < _FEWEST_TO_TRANSFORM:
         return [1.0]
     if series.near_zero:
         return [0.5, 1.0]

@@ -14,6 +14,8 @@ from ._series import Series
 Seasons = float | Sequence[float] | None
 
 _USUAL = (4, 5, 7, 12, 24, 48, 52, 96, 144, 168, 288, 336, 365, 672, 1440)
+# The commonest periods need the least evidence.
+_DOUBT = {4: 0.03, 7: 0.01, 12: 0.05, 24: 0.002}
 _DAYS = (24, 48, 96, 144, 288)
 
 
@@ -60,7 +62,7 @@ def detect_seasons(values: Floats) -> tuple[float, ...]:
         extra, spare = period - base, len(shocks) - period
         ratio = (left[base] - left[period]) / extra / (left[period] / spare)
         usual = period in _USUAL
-        if special.fdtrc(extra, spare, max(ratio, 0)) > (0.02 if usual else 1e-5):
+        if special.fdtrc(extra, spare, max(ratio, 0)) > _DOUBT.get(period, 1e-4 if usual else 1e-5):
             return 0.0
         score = len(shocks) * np.log(left[base] / left[period]) - (1.5 if usual else 2.5) * extra
         return max(float(score), 1e-9)
@@ -68,15 +70,15 @@ def detect_seasons(values: Floats) -> tuple[float, ...]:
     best = max(periods, key=lambda period: gain(period, 1))
     if not gain(best, 1):
         return ()
-    inner = [p for p in periods if p < best and best % p == 0 and gain(p, 1) > 0.2 * gain(best, 1)]
-    short = max(inner, key=lambda p: gain(p, 1) * (1 + (p in _USUAL)), default=best)
-    if short < best and (best in _DAYS or not gain(best, short)):
-        short = best if gain(best, short) else short
+    # A multiple of the true period always fits a little better.
+    short = next(p for p in periods if best % p == 0 and gain(p, 1) >= 0.7 * gain(best, 1))
+    if short / 7 in _DAYS and gain(short // 7, 1):
+        short //= 7
     if short in _DAYS:
         return (short, 7 * short)
     outer = [p for p in periods if p > short and p % short == 0 and gain(p, short)]
-    if best == 12 and short < best:
-        return (12,) if 12 in outer else (short,)
+    if 12 in outer or short == 12:
+        return (12,)
     return (short, max(outer, key=lambda p: gain(p, short))) if outer else (short,)
 
 
