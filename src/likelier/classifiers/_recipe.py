@@ -54,7 +54,7 @@ class Recipe:
             shares = np.full(len(sizes), 1 / len(sizes))
         else:
             shares = _probabilities(self.class_prior, list(map(_label, classes)), "class_prior")
-        return np.log(shares.clip(_NOTHING))
+        return np.asarray(np.log(shares.clip(_NOTHING)))
 
     def best_factor(self, column: Column, tally: Tally) -> Factor:
         """Choose a column's form, and fit it."""

@@ -67,7 +67,7 @@ def compare(
         found = studies.compare_named_learners(
             loaded,
             target,
-            _names(learners) or studies.LEARNERS,
+            _names(learners),
             group=group,
             time=time,
             folds=folds,

@@ -155,7 +155,7 @@ def _assessment(
     return Assessment(
         error=error,
         baseline_error=float((len(truth) - sizes.max()) / len(truth)),
-        majority_class=classes[sizes.argmax()],
+        majority_class=classes[int(sizes.argmax())],
         classes=tuple(classes),
         class_rows=sizes,
         confusion=confusion,

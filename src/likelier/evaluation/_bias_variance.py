@@ -1,5 +1,6 @@
 """Splitting a learner's loss into bias and variance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +11,7 @@ from likelier.core import Chart, Figure, LikelierError, Result, Section, choose,
 from likelier.tables import TableLike
 
 from . import _plot
-from ._inputs import ColumnLike, Floats, generator, whole
+from ._inputs import ColumnLike, Floats, Indices, generator, whole
 from ._splits import TEST, Split, check_fits
 from ._task import Examples, Learner, learner_name, read_columns, read_task
 
@@ -94,6 +95,7 @@ def bias_variance(
     """
     kind, rng = choose(loss, ("zero-one", "squared"), "loss"), generator(seed)
     resamples = whole(resamples, "The number of resamples", least=10)
+    predict: Callable[[Learner, Indices], Floats | Indices]
     if kind == "squared":
         examples, notes = _regression(X, y)
         truth, predict, decompose = examples.targets, examples.predict_numbers, _squared

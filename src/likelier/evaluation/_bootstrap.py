@@ -177,7 +177,7 @@ def _jackknife(value: Callable[[Indices], float], shuffled: Indices) -> Floats:
     """Leave out each unit in turn; of many units, each block, so that the cost stays linear."""
     blocks = np.array_split(shuffled, min(len(shuffled), _MOST_JACKKNIFE_BLOCKS))
     values = np.array([value(np.delete(np.arange(len(shuffled)), block)) for block in blocks])
-    return values[np.isfinite(values)]
+    return np.asarray(values[np.isfinite(values)])
 
 
 def _bca(tails: Floats, values: Floats, estimate: float, jackknife: Floats) -> Floats:

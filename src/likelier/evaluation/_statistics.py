@@ -158,7 +158,7 @@ def holm(p_values: ArrayLike) -> Floats:
     order = np.argsort(raw)
     adjusted = np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
-    return np.minimum(adjusted, 1.0)
+    return adjusted.clip(max=1.0)
 
 
 def _corrected(plan: Plan, losses: Losses) -> tuple[float, float, int]:

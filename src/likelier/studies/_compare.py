@@ -49,8 +49,8 @@ def compare_named_learners(
     seed: int = 0,
     **test: Any,
 ) -> Result:
-    """Assess one named learner, compare two, or rank more; ``test`` is for the comparison."""
-    names = _distinct(learners, LEARNERS, "learner")
+    """Assess one named learner, compare two, or rank more or all; ``test`` is for comparing."""
+    names = _distinct(learners or LEARNERS, LEARNERS, "learner")
     roles = _distinct(
         [x for x in (target, group, time) if x is not None], table.frame.columns, "column"
     )

@@ -114,7 +114,7 @@ def _by_network(
     with warnings.catch_warnings(record=True, action="always") as caught:
         joint, why = scores(given), _in_turn(scores, given, classes) if explain else None
     notes = [*loaded.notes, *dict.fromkeys(str(warning.message) for warning in caught)]
-    if (impossible := np.isneginf(joint).all(axis=1)).any():
+    if (impossible := np.isneginf(joint.max(axis=1))).any():
         notes.append(
             f"No answer for {counted(impossible.sum(), 'row')} that the network rules out."
         )

@@ -76,7 +76,7 @@ class Predictions(Result):
         if self.truth is not None and (wrong := (self.truth != answers).drop_nulls()).len():
             findings.append(
                 f"The table gives {self.target} for {counted(len(wrong), 'row')}, and the "
-                f"prediction differs in {percent(wrong.sum() / len(wrong), 1)} of them. Any rows "
+                f"prediction differs in {percent(wrong.arg_true().len() / len(wrong), 1)} of them. Any rows "
                 "that the model learned from flatter it."
             )
         title = f"Predictions of {self.target}"
