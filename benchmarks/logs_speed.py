@@ -5,7 +5,8 @@ figure is a whole process, start-up included, by the wall clock; the smaller log
 fastest of three runs. `likelier behaviour` reads, merges, and writes the hourly table as
 Parquet. The Polars script only reads the file and types its columns, with the time's format
 given. The pandas script does the whole job the usual way, without the checks for faults, copies
-and quick successive calls. The shuffled log has the same rows in random order.
+and quick successive calls. The shuffled log has the same rows in random order. The study, of 92
+days, also measures load and writes its report; its kernels are compiled beforehand.
 """
 
 import argparse
@@ -17,7 +18,7 @@ import polars as pl
 
 from ._measure import process_cost, table
 
-ROWS_A_DAY, GROUPS = 500_000, 600
+ROWS_A_DAY, GROUPS, STUDY_DAYS = 500_000, 600, 92
 
 POLARS = """
 import sys, polars as pl
@@ -60,8 +61,8 @@ def script(code: str, *arguments: Path) -> list[str]:
     return [sys.executable, "-c", code, *map(str, arguments)]
 
 
-def simulated(rows: int, path: Path) -> Path:
-    days = max(rows // ROWS_A_DAY, 1)
+def simulated(rows: int, path: Path, days: int | None = None) -> Path:
+    days = days or max(rows // ROWS_A_DAY, 1)
     process_cost(
         likelier("simulate", "--rows", rows, "--days", days, "--n-groups", GROUPS, "--out", path)
     )
@@ -86,6 +87,12 @@ def main(rows: int, folder: Path) -> None:
     assert counts[0] == counts[1], f"likelier and pandas disagree on the number of calls: {counts}"
     large = best(likelier("behaviour", simulated(10 * rows, log), "--out", ours), repeats=1)
 
+    report, quarter = folder / "report.html", rows * 9 // 2
+    process_cost(likelier("study", simulated(500_000, log, STUDY_DAYS), "--out", report))
+    simulated(quarter, log, STUDY_DAYS)
+    step = best(likelier("behaviour", log, "--out", ours), repeats=1)
+    study = best(likelier("study", log, "--out", report), repeats=1)
+
     name, time = f"{rows / 1e6:g} million rows", behaviour[0]
     lines = [
         (f"{name} ({size:.0f} MB): Polars, reading only", reading, "", ""),
@@ -107,6 +114,13 @@ def main(rows: int, folder: Path) -> None:
             large,
             f"{large[0] / time:.1f} × {name}",
             "at most 12 ×; under 2 GB",
+        ),
+        (f"{STUDY_DAYS} days, {quarter / 1e6:g} million rows: behaviour", step, "", ""),
+        (
+            f"{STUDY_DAYS} days, {quarter / 1e6:g} million rows: the whole study",
+            study,
+            f"{study[0] / step[0]:.1f} × behaviour",
+            "at most 2 ×",
         ),
     ]
     cells = [(what, f"{cost[0]:.1f}", f"{cost[1]:.2f}", *rest) for what, cost, *rest in lines]

@@ -39,7 +39,7 @@ def test_calls_and_the_rows_set_aside_are_written(likelier, log, tmp_path):
     assert out.read_text().splitlines() == [
         "start,group,caller,duration,sites,channel_time",
         "2024-03-01T10:00:00.250,'=SUM(A1),007,5.27,2,10.53",
-        "2024-03-01T11:00:00,fire,008,1.0,1,1.0",
+        "2024-03-01T11:00:00.000,fire,008,1.0,1,1.0",
     ]
     assert pl.read_parquet(aside).select("line", "reason", "unit").rows() == [
         (4, "an unreadable time", "008")

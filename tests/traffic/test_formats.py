@@ -208,9 +208,25 @@ def test_cucm_is_read_by_name_without_recording_legs(measure, write, tmp_path):
     assert any("UTC" in note for note in traffic.reading.notes)
 
 
+def test_a_row_of_any_width_of_the_format_is_read_but_none_is_shifted(measure, write):
+    old, new = asterisk("1", 0, 9, 5, 1, []), asterisk("2", 1, 9, 5, 2, ["uniqueid", "newer"])
+    traffic = measure(write(quoted(old, new, new[1:], ["x", *new]), "Master.csv"))
+    assert calls_of(traffic) == [("200", "1", 9, 1), ("200", "2", 9, 1)]
+    assert traffic.reading.rows_read == 4
+
+
+def test_a_log_with_a_header_is_not_taken_for_a_format_without_one(measure, write):
+    log = write("""
+        id,agent,queue,site,start,answer,end,wait,duration,outcome,note,more
+        1,x,q,s,2024-03-01 10:00,2024-03-01 10:00,2024-03-01 10:01,5,60,SERVED,a,b
+    """)
+    traffic = measure(log)
+    assert (traffic.reading.format, calls_of(traffic)) == (None, [("q", None, 60, 1)])
+
+
 def test_flags_override_a_format(measure, write):
     log = write("""
-        date;time;ms;duration;sys_id;caller;callee;c_type
+        date;time;ms;duration;Sys Id;caller;callee;c_type
         2024-03-01;12:00:00;9;1500;1;5;80;0
         2024-03-01;12:00:09;0;1500;1;5;80;2
     """)

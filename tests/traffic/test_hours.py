@@ -30,7 +30,8 @@ def test_the_eight_measures_are_those_of_the_calls(measure):
     expected = expected.sort("group", "hour")
     busy, idle = behaviour.hourly.filter(pl.col("calls") > 0), behaviour.hourly.filter(calls=0)
     assert len(behaviour.measures) == 8
-    np.testing.assert_allclose(busy.select(behaviour.measures), expected.select(behaviour.measures))
+    names = behaviour.measures
+    np.testing.assert_allclose(busy.select(names), expected.select(names), rtol=0, atol=1e-6)
     assert len(busy) + len(idle) == 6 * 48
     assert len(idle) == idle["mean_duration"].null_count() > 0
     ranked = expected.sort("calls", descending=True, maintain_order=True)
@@ -139,7 +140,8 @@ def test_nights_and_weekends_are_zero_but_an_outage_is_missing(measure, days):
     start, end = datetime(2024, 1, 3, 10), datetime(2024, 1, 3, 13)
     traffic = measure(office(days).filter(~pl.col("time").is_between(start, end, "left")))
     (silence,) = traffic.grid.silences
-    assert start - HOUR / 10 < silence.start < start and end <= silence.end < end + HOUR / 10
+    assert start - HOUR / 10 < silence.start < start
+    assert end <= silence.end < end + HOUR / 10
     assert silence.expected == pytest.approx(250, rel=0.2)
     hours = dict(traffic.behaviour.hourly.select("hour", "calls").rows())
     assert [hours[start + n * HOUR] for n in (-3, 0, 1, 2)] == [0, None, None, None]

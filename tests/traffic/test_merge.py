@@ -1,5 +1,7 @@
 from collections import Counter, defaultdict
 from datetime import timedelta
+from itertools import pairwise
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -8,6 +10,8 @@ from polars.testing import assert_frame_equal
 from likelier.traffic import simulate
 
 RADIO = {"caller": "caller", "site": "site"}
+# Eight seconds of the network of E-Comm, Vancouver, as presented by H. Chen (SFU, 2004).
+RADIO_ROWS = Path(__file__).with_name("radio-32-rows.tsv")
 WORKED_EXAMPLE = [
     (1.450, "1801", "6155", 3.73, 5),
     (1.880, "251", "13314", 5.27, 6),
@@ -21,8 +25,8 @@ WORKED_EXAMPLE = [
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_32_radio_rows_are_8_calls_in_any_order(data, measure, tmp_path, seed):
-    rows = pl.read_csv(data / "logs/radio-32-rows.tsv", separator="\t")
+def test_32_radio_rows_are_8_calls_in_any_order(measure, tmp_path, seed):
+    rows = pl.read_csv(RADIO_ROWS, separator="\t")
     rows.sample(fraction=1, shuffle=True, seed=seed).write_csv(tmp_path / "log", separator="\t")
     calls = measure(tmp_path / "log").calls()
     found = calls.with_columns(pl.col("start").dt.second(fractional=True).round(3))
@@ -39,7 +43,7 @@ def test_simulated_calls_are_recovered_exactly(measure):
 def runs(rows, by, tolerance):
     rows = sorted(rows, key=lambda row: row[by])
     found = [[rows[0]]]
-    for before, row in zip(rows, rows[1:], strict=False):
+    for before, row in pairwise(rows):
         if row[by] - before[by] > tolerance:
             found.append([])
         found[-1].append(row)
@@ -132,7 +136,8 @@ def test_legs_share_parties_start_and_duration_but_not_site(
     measure, write, second_row, options, calls
 ):
     log = write(
-        f"time,caller,group,site,duration\n2024-03-01 10:00:00,7,a,north,5\n2024-03-01 {second_row}\n"
+        f"time,caller,group,site,duration\n2024-03-01 10:00:00,7,a,north,5\n"
+        f"2024-03-01 {second_row}\n"
     )
     assert measure(log, **RADIO, **options).reading.calls == calls
 
@@ -165,7 +170,8 @@ def test_an_id_merges_only_if_named_and_close_in_time(measure, write):
 def test_overlapping_exports_count_once_if_rows_can_be_told_apart(measure, write, options, calls):
     first = write("time,who,id,line\n2024-03-01 10:00,a,1,x\n2024-03-01 11:00,b,2,x\n", "1.csv")
     second = write(
-        "LINE,ID,WHO,TIME\nx,2,b,2024-03-01 11:00\ny,3,b,2024-03-01 11:00\nx,4,c,2024-03-01 12:00\n",
+        "LINE,ID,WHO,TIME\nx,2,b,2024-03-01 11:00\n"
+        "y,3,b,2024-03-01 11:00\nx,4,c,2024-03-01 12:00\n",
         "2.csv",
     )
     reading = measure([first, second], **options).reading

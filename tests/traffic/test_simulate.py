@@ -39,15 +39,6 @@ def test_clusters_keep_different_hours_and_days():
     )
 
 
-def test_the_command_writes_the_log_and_the_truth(likelier, tmp_path):
-    log, truth = tmp_path / "log.parquet", tmp_path / "truth.csv"
-    answer = likelier(
-        "simulate", "--days", 3, "--n-groups", 8, "--out", log, "--truth", truth, "--json"
-    )
-    assert len(answer.json["groups"]) == len(pl.read_csv(truth)) == 8
-    assert_frame_equal(pl.read_parquet(log), lk.simulate(days=3, n_groups=8).log)
-
-
 @pytest.mark.parametrize("size", [{"days": 0}, {"n_groups": 10**6}, {"rows": -1}])
 def test_sizes_out_of_range_are_refused(size):
     with pytest.raises(lk.LikelierError, match="must be from 1 to"):

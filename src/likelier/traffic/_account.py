@@ -20,7 +20,7 @@ from ._terms import DAY
 COPY = "a copy of another row"
 
 _FIXES = {
-    "an unreadable time": "Name the column of times with --time.",
+    "an unreadable time": "Name the column of times with --time, or two as --time DATE,TIME.",
     STRAY: "Name the column of times with --time.",
     "an unreadable duration": "Name the column of durations with --duration.",
     "an unreadable end time": "Name the column of end times with --end.",
@@ -28,6 +28,7 @@ _FIXES = {
     "a time that the clocks skipped": "If the times are in UTC, add --log-timezone UTC.",
     "too many or too few cells": "Check --separator and --header.",
 }
+_EXACT = "Check the value, and its letter case."
 _WORRYING = 0.01
 
 
@@ -48,9 +49,10 @@ def check_usable(census: Totals, inputs: Sequence[Input]) -> None:
     if not aside:
         raise LikelierError(f"There are no rows in {name}, only a header. Check the export.")
     worst = (unreadable if used else aside)[0]
+    fix = _fix(worst.reason) or _EXACT * ("=" in worst.reason)
     raise LikelierError(
         f"{'Most rows' if used else 'All rows'} of {name} had to be set aside, {worst.rows:,} of "
-        f"them as: {worst.reason} ({worst.example}). {_fix(worst.reason)}".strip()
+        f"them as: {worst.reason} ({worst.example}). {fix}".strip()
     )
 
 

@@ -14,7 +14,7 @@ from ._clock import as_seconds, as_times
 from ._frames import Frame, Tally, tally
 from ._plot import plot_week
 from ._silences import Coverage
-from ._terms import HOUR, MOST_DENSE_ROWS, NONE
+from ._terms import HOUR, MOST_DENSE_ROWS, NONE, OTHER
 
 _COUNTS = ("calls", "multi_site_calls")
 _SIZES = ("duration", "sites", "channel_time")
@@ -62,25 +62,27 @@ class Behaviour(Result):
     def summary(self) -> Section:
         """Say when the busiest hour was, and who calls most."""
         hours, totals = self._hours(), self._totals()
-        hour, calls = hours.sort("calls", "hour", descending=[True, False], nulls_last=True).row(0)[
-            :2
-        ]
+        hour, calls, _ = hours.sort(-pl.col("calls"), "hour").row(0)
         findings = [f"The busiest hour began {hour:%Y-%m-%d %H:%M}, with {counted(calls, 'call')}."]
-        if len(totals) > 1:
-            name, _, share = totals.row(0)[:3]
-            half = (totals["share"].cum_sum() < 0.5).sum() + 1
+        if "label" in self.attributes:
+            labels = self.peaks.select("group", "label").unique()
+            totals = totals.with_columns(pl.col("group").replace(*labels))
+        if len(named := totals.filter(~pl.col(self.per).is_in([NONE, OTHER]))) > 1:
+            name, _, share = named.row(0)[:3]
+            half = (named["share"].cum_sum() < 0.5).sum() + 1
             findings.append(
-                f"The busiest of {counted(len(totals), self.per)} is {name}, with "
+                f"The busiest of {counted(len(named), self.per)} is {name}, with "
                 f"{percent(share)} of the calls."
-                + (f" The busiest {half:,} make half of them." if half > 1 else "")
+                + (f" The busiest {half:,} make half of them." if 1 < half <= len(named) else "")
             )
         heads = [name.replace("_", " ").capitalize() for name in totals.columns]
         table = Table(
             f"The busiest {self.per}s",
             heads,
             totals.head(_MOST_SHOWN).rows(),
-            {"Share": ".1%", "Usual peak": "%H:%M"},
-            "The usual peak is the hour that is most often the busiest of its day.",
+            {"Share": ".1%", "Mean duration": ".1f", "Mean sites": ".2f", "Usual peak": "%H:%M"},
+            "The usual peak is the hour that is most often the busiest of its day."
+            + " Durations are in seconds." * ("mean_duration" in self.measures),
         )
         figure = Figure("Calls in each hour of the week", self.plot, "The mean of all weeks.")
         return Section("Behaviour", findings, [figure, table], self.notes)

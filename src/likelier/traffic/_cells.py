@@ -57,12 +57,14 @@ class _Typist(NamedTuple):
             decimal = self.recipe.decimals.get(condition.column, ".")
             cells = self.cells[condition.column]
             holds = condition.holds(cells, order=self.recipe.order, decimal=decimal)
-            self.faults.append(Fault(f"left out by --where {condition}", ~holds, (cells.name,)))
+            self.faults.append(Fault(condition.reason, ~holds, (cells.name,)))
 
     def written(self, role: str) -> pl.DataFrame:
         """Read a ``time`` as written and its stated ``offset``, both in milliseconds."""
-        columns = (self.cells[name] for name in self.recipe.columns(role))
-        times = parse_times(*columns, order=self.recipe.order)
+        date, *clock = (self.cells[name] for name in self.recipe.columns(role))
+        if digits := self.recipe.clock_digits:
+            clock = [_with_colons(labels(cells), digits) for cells in clock]
+        times = parse_times(date, *clock, order=self.recipe.order)
         time, offset = times["time"].dt.epoch("ms"), times["offset"].cast(pl.Int64) * SECOND
         for name in self.recipe.columns("milliseconds") if role == "time" else ():
             extra = self.cells[name].cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
@@ -141,7 +143,7 @@ class _Typist(NamedTuple):
     def _moments(self, written: pl.DataFrame) -> pl.Series:
         """Put times on one timeline: UTC, or the clock on the wall where no zone is known."""
         time, offset = written["time"], written["offset"]
-        zone = self.recipe.options.log_timezone or self.recipe.options.timezone
+        zone = self.recipe.options.log_timezone or self.recipe.options.zone
         if zone and offset.has_nulls():
             local = time.cast(pl.Datetime("ms")).dt.replace_time_zone(
                 zone, ambiguous="earliest", non_existent="null"
@@ -152,10 +154,8 @@ class _Typist(NamedTuple):
     def _summed(self, role: str) -> pl.Series:
         """Add up a role's columns, in milliseconds; a gap if all of them are gaps."""
         columns = [self.cells[name] for name in self.recipe.columns(role)]
-        unit, decimals = self.recipe.unit, self.recipe.decimals
-        parts = [
-            parse_durations(cells, unit=unit, decimal=decimals[cells.name]) for cells in columns
-        ]
+        units, marks = self.recipe.units, self.recipe.decimals
+        parts = [parse_durations(c, unit=units[c.name], decimal=marks[c.name]) for c in columns]
         for cells, part in zip(columns, parts, strict=True):
             unreadable = part.is_null() & cells.is_not_null()
             self.faults.append(Fault("an unreadable duration", unreadable, (cells.name,)))
@@ -169,9 +169,21 @@ class _Typist(NamedTuple):
             # A call may run past midnight, but one of over half a day ended before it began.
             length = length - DAY * (length > DAY // 2).cast(pl.Int64)
         else:
-            length = self._moments(self.written("end")) - start
+            ended = self.written("end")
+            length = self._moments(ended) - start
+            if not self.recipe.options.zone:
+                # If only one of the two states its offset, the other is on the same clock.
+                stated = ended["offset"].is_not_null() & written["offset"].is_not_null()
+                length = length.zip_with(stated, ended["time"] - written["time"])
         self._fault("an unreadable end time", length.is_null() & cells.is_not_null(), "end")
         return length
+
+
+def _with_colons(clock: pl.Series, digits: int) -> pl.Series:
+    """Write a time of day that is bare digits, with or without leading zeros, as HH:MM:SS."""
+    full = clock.str.zfill(digits).str.pad_end(6, "0")
+    spelt = full.str.replace(r"^(\d\d)(\d\d)(\d\d)$", "$1:$2:$3")
+    return spelt.zip_with(clock.str.contains(r"^\d+$"), clock)
 
 
 def _blanked(values: pl.Series, bad: pl.Series) -> pl.Series:

@@ -1,5 +1,6 @@
 """The logs that need no flags. Each is a declaration over the one way of reading."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,16 +12,24 @@ Kind = Literal["radio", "telephone", "unknown"]
 FILE = "(file)"
 """The column that holds the name of a row's file."""
 
+_TIME, _COUNT, _CODE = r".*\d:\d\d.*|\d{5,}([.,]\d+)?", r"\d[\d.,]*", r"[A-Z_ ]+"
+
+
+def bare(name: str) -> str:
+    """Reduce a column's name to its letters and digits: ``Sys_id`` is ``Sys Id``."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Format:
     """What a system's log holds.
 
     Attributes:
-        columns: The header names that mark the format, in any order and letter case.
+        columns: The header names that mark the format, in any order, however they are spaced.
         optional: Further columns that it reads, if they are there.
         order: All columns in order, for a file without a header.
-        widths: How many cells a row of such a file may have.
+        fewest: After how many of them a row of such a file may stop.
+        looks: The patterns of the cells that mark such a row.
         roles: The columns, read or derived, that play each role.
         derived: Further columns, as expressions of the text of the others.
         not_rows: The lines that are no rows at all.
@@ -35,7 +44,8 @@ class Format:
     columns: tuple[str, ...] = ()
     optional: tuple[str, ...] = ()
     order: tuple[str, ...] = ()
-    widths: range = range(0)
+    fewest: int = 0
+    looks: Mapping[str, str] = field(default_factory=dict)
     roles: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     duration_unit: str = "s"
     derived: Mapping[str, pl.Expr] = field(default_factory=dict)
@@ -45,17 +55,17 @@ class Format:
     whole_rows: bool = True
     files: str | None = None
 
-    def matches(self, names: Iterable[str]) -> bool:
-        """Tell whether a header is this format's."""
-        return {name.casefold() for name in self.columns} <= {name.casefold() for name in names}
+    def lacking(self, names: Iterable[str]) -> list[str]:
+        """List the columns that keep a header from being this format's."""
+        have = set(map(bare, names))
+        return [name for name in self.columns if bare(name) not in have]
 
-    def fits(self, cells: Sequence[str | None]) -> bool:
+    def fits(self, cells: Sequence[str]) -> bool:
         """Tell whether a row of a file without a header is this format's."""
-        row = dict(zip(self.order, (cell or "" for cell in cells), strict=False))
-        if len(cells) not in self.widths:
+        if not self.order or len(cells) < self.fewest or any(cells[len(self.order) :]):
             return False
-        counts = (row[self.roles[role][0]].removesuffix(".0") for role in ("duration", "talk"))
-        return ":" in row[self.roles["time"][0]] and all(count.isdigit() for count in counts)
+        row = dict(zip(self.order, cells, strict=False))
+        return all(re.fullmatch(look, row[name]) for name, look in self.looks.items())
 
 
 def _roles(**columns: str) -> dict[str, tuple[str, ...]]:
@@ -183,7 +193,8 @@ ASTERISK = Format(
     columns=_names("src dst channel start duration billsec"),
     optional=_names("uniqueid userfield peeraccount linkedid"),
     order=_ASTERISK,
-    widths=range(16, 22),
+    fewest=16,
+    looks={"start": _TIME, "end": _TIME, "billsec": _COUNT, "disposition": _CODE},
     roles=_roles(
         time="start",
         duration="duration",
@@ -212,7 +223,8 @@ FREESWITCH = Format(
         "caller_id_name caller_id_number destination_number context start_stamp answer_stamp "
         "end_stamp duration billsec hangup_cause uuid bleg_uuid accountcode read_codec write_codec"
     ),
-    widths=range(12, 16),
+    fewest=12,
+    looks={"start_stamp": _TIME, "end_stamp": _TIME, "billsec": _COUNT, "hangup_cause": _CODE},
     roles=_roles(
         time="start_stamp",
         duration="duration",

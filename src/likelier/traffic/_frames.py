@@ -53,7 +53,7 @@ class Ordered:
 
 
 def _sort(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.DataFrame:
-    """Sort by a key and then by other columns, without Polars' slow comparison of tied keys."""
+    """Bring each key's rows together, in order. Grouping is quicker than sorting the keys too."""
     if frame.width == 2 and frame[key].dtype == pl.UInt32:
         # A code and a time fit into one word, and words alone sort fastest of all.
         time, word = frame[order[0]], pl.col("word")
@@ -61,9 +61,10 @@ def _sort(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.DataFrame:
         words = (frame[key].cast(pl.Int64) * _TIMES + (time - least)).sort().to_frame("word")
         code = (word // _TIMES).cast(pl.UInt32)
         return words.select(code.alias(key), ((word & (_TIMES - 1)) + least).alias(time.name))
-    within = frame.select(pl.arg_sort_by(order)).to_series()
-    stable = pl.arg_sort_by(pl.col(key).gather(within), maintain_order=True)
-    return frame[within.gather(frame.select(stable).to_series())]
+    frame = frame.rechunk()  # gathering from several chunks takes four times as long
+    within = frame.select(at=pl.arg_sort_by(order))
+    by_key = within.group_by(frame[key].gather(within["at"])).all()
+    return frame[by_key["at"].explode(empty_as_null=False)]
 
 
 @dataclass(frozen=True)

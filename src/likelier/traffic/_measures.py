@@ -50,7 +50,7 @@ class Survey:
     def totals(self, *, load: bool) -> Totals:
         """Merge the rows, and tally the calls; with ``load``, the legs too."""
         per = self.recipe.options.per
-        apart = self.apart and [self.engine.code(group) for group in self.apart]
+        apart = [self.engine.code(group) for group in self.apart or ()]
         none, other = self.engine.code(NONE), self.engine.code(OTHER)
         group = nw.col("group").fill_null(none)
         if apart:

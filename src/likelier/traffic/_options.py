@@ -1,7 +1,7 @@
 """What a user can say about a log."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 from zoneinfo import available_timezones
@@ -91,8 +91,13 @@ class LogOptions(ReadOptions):
         if self.master and self.engine == "polars":
             raise LikelierError("--master is for --engine spark. Leave out one of the two.")
 
+    @property
+    def zone(self) -> str | None:
+        """The zone in which hours are counted, if one is named."""
+        return self.timezone or self.log_timezone
 
-_CHOICES = {
+
+_CHOICES: dict[str, Iterable[str]] = {
     "duration_unit": DURATION_UNITS,
     "format": FORMATS,
     "per": ("group", "caller"),

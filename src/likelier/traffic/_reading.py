@@ -1,30 +1,20 @@
 """The account of how a log was read."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
 import polars as pl
 
-from likelier.core import Result, Section, Table, counted, listed
+from likelier.core import Result, Section, Table, counted
 from likelier.tables import write_table
 
-from ._formats import UNKNOWN, Kind
-from ._options import flag
-from ._recipe import Recipe
-from ._roles import Role, obvious
+from ._formats import Kind
+from ._roles import Role
 
 _MOST_FILES = 20
 _CHOSEN_BY = {"flag": "you", "format": "the format", "guess": "a guess from its name"}
-_UNITS = {
-    "us": "microseconds",
-    "ms": "milliseconds",
-    "s": "seconds",
-    "min": "minutes",
-    "h": "hours",
-    "d": "days",
-}
 
 
 @dataclass(frozen=True)
@@ -102,37 +92,3 @@ class Reading(Result):
             title = "Files" if len(names) == len(self.files) else f"The first {len(names)} files"
             blocks.append(Table(title, ("File",), names, detail=True))
         return Section("How the log was read", findings, blocks, self.notes)
-
-
-def could_add(recipe: Recipe, names: Sequence[str]) -> Iterator[str]:
-    """Say what each role that no column plays would give, and which column might play it."""
-
-    def offer(*roles: str) -> str:
-        lacking = [role for role in roles if role not in recipe.roles]
-        flags = [" ".join([flag(role), *(obvious(role, names)[:1] or ["COL"])]) for role in lacking]
-        return listed(flags)
-
-    if "group" not in recipe.roles:
-        yield f"With {offer('group')}, groups could be compared and clustered."
-    if not recipe.timed and recipe.options.mean_duration is None:
-        yield (
-            f"With {offer('duration')}, or a typical length as --mean-duration SECONDS, "
-            "load and the channels needed could be worked out."
-        )
-    if recipe.form is UNKNOWN and "site" not in recipe.roles:
-        yield f"With {offer('site')}, each site would be measured on its own."
-    elif recipe.form is UNKNOWN and recipe.rules.by is None:
-        yield f"With {offer('caller')} or --call-id COL, the rows of one call would be merged."
-
-
-def guesses(recipe: Recipe) -> Iterator[str]:
-    """Put each guess about a column into words."""
-    for role, cast in recipe.roles.items():
-        if cast.chosen_by == "guess":
-            taken = listed(map(repr, cast.columns))
-            yield f"Took {taken} as the {role}; {flag(role)} names another column."
-    by_format = recipe.columns("duration") == recipe.form.roles.get("duration")
-    if "duration" in recipe.roles and not by_format and not recipe.options.duration_unit:
-        yield f"Took bare durations as {_UNITS[recipe.unit]}; --duration-unit names another unit."
-    if recipe.timed and recipe.options.mean_duration is not None:
-        yield "The log has durations, so --mean-duration is not used."

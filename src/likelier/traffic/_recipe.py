@@ -1,18 +1,18 @@
 """Settling, from a log's first rows, all that it takes to read any of its rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import polars as pl
 
 from likelier.core import LikelierError, choose
-from likelier.tables import DateOrder, Source, settle_date_order, settle_decimal
+from likelier.tables import DateOrder, Source, labels, settle_date_order, settle_decimal
 
-from ._formats import Format
+from ._formats import Format, bare
 from ._merge import Rules
 from ._options import LogOptions
-from ._roles import Role, are_clocks, duration_unit, find_roles
+from ._roles import Role, are_clocks, duration_units, find_roles
 from ._sources import Opened, note_skipped
 from ._terms import SECOND
 from ._where import Condition, parse_conditions
@@ -42,9 +42,10 @@ class Recipe:
 
     Attributes:
         cells: The columns that are read.
-        unit: The unit of bare durations.
+        units: The unit of bare numbers in each column of durations.
         order: The order of day and month.
         decimals: The decimal mark of each column of numbers.
+        clock_digits: The full width of times of day that are bare digits, as 930 is; else 0.
         clock_end: Whether the end of a call is only a time of day.
     """
 
@@ -52,9 +53,10 @@ class Recipe:
     roles: Mapping[str, Role]
     conditions: tuple[Condition, ...]
     cells: tuple[str, ...]
-    unit: str
+    units: Mapping[str, str]
     order: DateOrder | None
     decimals: Mapping[str, str]
+    clock_digits: int
     clock_end: bool
     options: LogOptions
     notes: tuple[str, ...]
@@ -104,25 +106,20 @@ def settle(opened: Opened, options: LogOptions) -> tuple[Recipe, list[Input]]:
 
     times = [roles["time"].columns[0], *(c.column for c in conditions if c.scale == "time")]
     orders = (settle_date_order(chunks(time), f"{name}, column {time!r}") for time in times)
-    numbers = [
-        *(
-            column
-            for role in ("duration", "talk")
-            if role in roles
-            for column in roles[role].columns
-        ),
-        *(condition.column for condition in conditions if condition.scale == "number"),
-    ]
+    units = duration_units(form, roles, options)
+    numbers = [*units, *(c.column for c in conditions if c.scale == "number")]
     marks = {column: settle_decimal(chunks(column), inputs[0].source, column) for column in numbers}
+    clock = roles["time"].columns[1:]
     end = roles["end"].columns if "end" in roles else ()
     recipe = Recipe(
         form=form,
         roles=roles,
         conditions=conditions,
         cells=tuple(dict.fromkeys([*needed, *form.optional])),
-        unit=duration_unit(form, roles, options),
+        units=units,
         order=options.date_order or next(filter(None, orders), None),
         decimals={column: mark for column, (mark, _) in marks.items()},
+        clock_digits=_clock_digits(chunks(clock[0])) if clock else 0,
         clock_end=len(end) == 1 and end[0] in sample and are_clocks(sample[end[0]]),
         options=options,
         notes=(*note_skipped(skipped), *(note for _, note in marks.values() if note)),
@@ -130,11 +127,24 @@ def settle(opened: Opened, options: LogOptions) -> tuple[Recipe, list[Input]]:
     return recipe, inputs
 
 
+def _clock_digits(chunks: Iterable[pl.Series]) -> int:
+    """Read on until the longest value shows whether 930 is 09:30 or 00:09:30."""
+    longest = 0
+    for cells in map(labels, chunks):
+        digits = cells.filter(cells.str.contains(r"^\d{1,6}$"))
+        if 2 * len(digits) < cells.count():
+            break
+        longest = max([longest, *digits.str.len_bytes().unique()])
+        if longest > 4:
+            break
+    return longest + longest % 2
+
+
 def _cast(opened: Opened, options: LogOptions) -> tuple[pl.DataFrame, str, dict[str, Role]]:
     """Try the largest sources first, since a folder may also hold notes and side tables."""
     failures = []
     for source, _ in sorted(opened.sources, key=lambda pair: -pair[1]):
-        sample = _sample(source, opened.form)
+        sample = first_rows(source, opened.form)
         try:
             return sample, source.name, find_roles(opened.form, sample, source.name, options)
         except LikelierError as failure:
@@ -144,22 +154,17 @@ def _cast(opened: Opened, options: LogOptions) -> tuple[pl.DataFrame, str, dict[
     raise failures[0]
 
 
-def _sample(source: Source, form: Format) -> pl.DataFrame:
+def first_rows(source: Source, form: Format) -> pl.DataFrame:
     """Read the first rows, under the format's own spelling of its columns."""
     rows = next(source.batches(source.names, typed=True)).frame.head(_SAMPLE_ROWS)
     return rows.rename({own: name for name, own in _declared(source, form).items()})
 
 
 def _declared(source: Source, form: Format) -> dict[str, str]:
-    own = {name.casefold(): name for name in source.names}
-    own |= {
-        name.casefold(): name for name in (*form.columns, *form.optional) if name in source.names
-    }
-    return {
-        name: own[name.casefold()]
-        for name in (*form.columns, *form.optional)
-        if name.casefold() in own
-    }
+    """Find the source's own spelling of each of the format's columns."""
+    declared = (*form.columns, *form.optional)
+    own = {bare(name): name for name in sorted(source.names, key=declared.__contains__)}
+    return {name: own[bare(name)] for name in declared if bare(name) in own}
 
 
 def _bind(opened: Opened, needed: Sequence[str]) -> tuple[list[Input], list[str]]:

@@ -8,9 +8,9 @@ from typing import Literal
 import polars as pl
 
 from likelier.core import LikelierError, choose, listed
-from likelier.tables import parse_clock, parse_durations, parse_times
+from likelier.tables import labels, parse_clock, parse_durations, parse_times
 
-from ._formats import Format
+from ._formats import Format, bare
 from ._options import LogOptions, Names, flag
 
 _FLAGGED = ("time", "group", "caller", "site", "call_id", "duration", "end", "talk")
@@ -21,20 +21,22 @@ _OBVIOUS = {
     "callstarttime timestamp datetime calldatetime calldate calltime eventtime time startdate "
     "date begin begintime createdat created receivedat received ts when",
     "date": "startdate calldate date day",
-    "clock": "starttime calltime time timeofday start clock",
+    "clock": "starttime calltime time timeofcall timeofday start clock",
+    "end date": "enddate stopdate",
     "end": "endtime end stoptime stop endtimestamp enddatetime endedat ended callend callendtime",
     "duration": "duration callduration length calllength dur airtime holdingtime",
     "group": "group talkgroup groupid talkgroupid tgid tg groupname queue queuename callee "
     "skill department team",
     "caller": "caller callerid callingnumber radio radioid unit unitid src source from user userid",
     "label": "label name groupname alphatag alias title description",
+    "count": "calls count callcount ncalls numberofcalls",
     "site": "site siteid tower cell cellid trunk",
 }
 _UNIT_WORDS = {
-    "s": "s sec secs second seconds",
+    "s": "s sec secs second seconds hhmmss hmmss mmss",
     "ms": "ms msec millis milliseconds",
     "min": "min mins minute minutes",
-    "h": "h hr hrs hours",
+    "h": "h hr hrs hours hhmm",
 }
 _UNITS = {word: unit for unit, words in _UNIT_WORDS.items() for word in words.split()}
 
@@ -65,16 +67,15 @@ def find_roles(form: Format, sample: pl.DataFrame, name: str, given: LogOptions)
     return roles
 
 
-def duration_unit(form: Format, roles: Mapping[str, Role], given: LogOptions) -> str:
-    """Take the unit from the flag, the format, or a name such as ``duration_ms``."""
-    if given.duration_unit or "duration" not in roles:
-        return given.duration_unit or "s"
-    columns = roles["duration"].columns
-    if columns == form.roles.get("duration"):
-        return form.duration_unit
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", columns[0])
-    spelt = _UNITS.get(words[-1].lower()) if words else None
-    return spelt or _duration_names().get(_letters(columns[0]), "s")
+def duration_units(form: Format, roles: Mapping[str, Role], given: LogOptions) -> dict[str, str]:
+    """Take each length's unit from the flag, the format, its name, or else the one before it."""
+    units, unit = {}, "s"
+    for column in (
+        c for role in ("duration", "talk") if role in roles for c in roles[role].columns
+    ):
+        known = form.duration_unit if column in form.roles.get("duration", ()) else None
+        unit = units[column] = given.duration_unit or known or _unit_in(column) or unit
+    return units
 
 
 def obvious(role: str, columns: Sequence[str]) -> list[str]:
@@ -103,8 +104,10 @@ def _guesses(
     if "duration" not in roles and "end" not in roles:
         lengths = [c for c in free("duration") if _mostly(parse_durations(sample[c].drop_nulls()))]
         ends = [c for c in free("end") if _are_times(sample[c]) or are_clocks(sample[c])]
-        if lengths or ends:
-            yield ("duration", (lengths[0],)) if lengths else ("end", (ends[0],))
+        if lengths:
+            yield "duration", (lengths[0],)
+        elif ends:
+            yield "end", (*(free("end date")[:1] if are_clocks(sample[ends[0]]) else ()), ends[0])
     for role in dict.fromkeys(("group", per)):
         if role not in roles and free(role):
             yield role, (free(role)[0],)
@@ -112,8 +115,13 @@ def _guesses(
 
 def _guess_time(sample: pl.DataFrame, ends: Sequence[str]) -> tuple[str, ...]:
     named = obvious("time", sample.columns)
-    clocks = [name for name in obvious("clock", sample.columns) if are_clocks(sample[name])]
-    dates = [name for name in obvious("date", sample.columns) if name not in clocks]
+    dates = obvious("date", sample.columns)
+    # Beside a date, 101112 is a time of day, though alone it could be a date itself.
+    clocks = [
+        name
+        for name in obvious("clock", sample.columns)
+        if are_clocks(sample[name]) or labels(sample[name]).str.contains(r"^\d{1,6}$").any()
+    ]
     times = [name for name in named if _are_times(sample[name])]
     if dates and clocks:
         return dates[0], clocks[0]
@@ -146,7 +154,13 @@ def _check(roles: Mapping[str, Role], names: Sequence[str], name: str, given: Lo
         raise LikelierError("--talk is a part of the duration. Give --duration or --end too.")
 
 
-def _duration_names() -> dict[str, str]:
+def _unit_in(name: str) -> str | None:
+    """Read the unit in a name such as ``wait_ms``, ``talkSeconds`` or ``DURATIONMS``."""
+    last = ["", *re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)][-1]
+    return _UNITS.get(last.lower()) or _duration_names().get(_letters(name))
+
+
+def _duration_names() -> dict[str, str | None]:
     stems = _OBVIOUS["duration"].split()
     joined = {
         stem + link + word: unit
@@ -155,11 +169,11 @@ def _duration_names() -> dict[str, str]:
         for word, unit in _UNITS.items()
     }
     alone = {"seconds": "s", "secs": "s", "minutes": "min"}
-    return dict.fromkeys(stems, "s") | joined | alone
+    return {**dict.fromkeys(stems), **joined, **alone}
 
 
 def _letters(name: str) -> str:
-    return re.sub(r"[\W_]|utc$|local$", "", name.casefold())
+    return re.sub(r"(utc|local)$", "", bare(name))
 
 
 def _mostly(parsed: pl.Series) -> bool:

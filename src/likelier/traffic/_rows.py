@@ -86,7 +86,7 @@ class RowReader:
 
     def typed(self, batches: Batches) -> Typed:
         """Type some batches, and account for each of their rows."""
-        cells = pl.concat([self._cells(each, batch) for each, batch in batches], rechunk=True)
+        cells = pl.concat([self._cells(each, batch) for each, batch in batches]).rechunk()
         form = self.recipe.form
         cells = cells if form.not_rows is None else cells.filter(~form.not_rows)
         cells = cells.with_columns(**form.derived)
@@ -145,10 +145,11 @@ def place(source: Source, line: int) -> str:
 
 
 def _ragged(each: Input, batch: Batch) -> pl.DataFrame:
-    many = isinstance(each.source, CallFiles)
+    source = each.source
+    reason = "too many or too few cells" if source.separator else f"an unreadable {source.unit}"
     return batch.ragged.select(
         row=pl.col("line") + each.number * LINES,
-        reason=pl.lit("an unreadable file" if many else "too many or too few cells"),
+        reason=pl.lit(reason),
         value="text",
         used=False,
     )

@@ -112,7 +112,8 @@ class _History:
         lengths = ends - starts
         rest = (self.slots[-1] + 1 - self.slots[0]) * SLOT - lengths
         at_mean_rate = self.before[-1] * lengths / rest
-        return np.select([known > 0, lengths > WEEK], [lower_median, at_mean_rate], days)
+        calls: Floats = np.select([known > 0, lengths > WEEK], [lower_median, at_mean_rate], days)
+        return calls
 
     def _elsewhere(self, starts: Ints, ends: Ints, period: int) -> Floats:
         """Count the calls in each span, moved by whole periods; infinity outside the log."""

@@ -45,7 +45,8 @@ class _Habit:
         apart = np.arange(0.5, 24)[:, None] - self.peaks - shift[:, None, None]
         day = self.floor + np.exp(-0.5 * (((apart + 12) % 24 - 12) / self.width) ** 2).sum(axis=2)
         week: Floats = np.hstack([day] * 5 + [day * self.weekend] * 2)
-        return week / week.mean(axis=1, keepdims=True)
+        week /= week.mean(axis=1, keepdims=True)
+        return week
 
 
 _HABITS = (

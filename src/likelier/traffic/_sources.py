@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import polars as pl
+from narwhals.dependencies import is_pandas_dataframe
 
 from likelier.core import LikelierError, counted, listed
 from likelier.tables import (
@@ -105,7 +107,7 @@ def find_files(log: LogLike) -> dict[str, bool]:
 def open_log(log: LogLike, options: LogOptions) -> Opened:
     """Open a log's files, or take its frame, and recognise the format."""
     if not isinstance(log, str | os.PathLike | list | tuple):
-        frame = load_table(log).frame
+        frame = load_table(_with_index(log)).frame
         names = tuple(frame.columns)
         return open_frame(
             FrameSource(
@@ -134,7 +136,7 @@ def open_frame(source: Source) -> Opened:
     """Recognise the format of a data frame."""
     assert isinstance(source.options, LogOptions)
     form = _format_of([source], source.options)
-    if not form.matches(source.names):
+    if form.lacking(source.names):
         raise _misfit(source, form)
     return Opened(form, [(source, 0)])
 
@@ -145,6 +147,13 @@ def note_skipped(names: Sequence[str]) -> tuple[str, ...]:
         f"Skipped {counted(len(names), 'file')} with no part of this log: {listed(names, most=3)}."
     )
     return (note,) if names else ()
+
+
+def _with_index(log: LogLike) -> LogLike:
+    """Make columns of a pandas frame's named index, which often holds the time."""
+    if not is_pandas_dataframe(log):
+        return log
+    return log.reset_index([name for name in log.index.names if name and name not in log])
 
 
 def _expand(name: str) -> Iterator[tuple[str, bool]]:
@@ -190,27 +199,34 @@ def _open_files(
 def _format_of(sources: Sequence[Source], options: LogOptions) -> Format:
     if options.format:
         return FORMATS[options.format]
-    known = (form for source in sources for form in FORMATS.values() if _fitted(source, form))
+    known = (
+        form
+        for source in sources
+        for form in FORMATS.values()
+        if not form.lacking(source.names) or (not _has_header(source) and _fitted(source, form))
+    )
     return next(known, UNKNOWN)
+
+
+def _has_header(source: Source) -> bool:
+    """Tell whether a file names its columns. Among ragged rows, one of data may pass for names."""
+    return source.headed and not any(re.search(r"\d:\d\d", name) for name in source.names)
 
 
 def _fitted(source: Source, form: Format) -> Source | None:
     """Give a source the format's column names, if it is of that format."""
-    if form.matches(source.names):
+    if not form.lacking(source.names):
         return source
-    widths = [len(cells) for cells in source.head if form.fits(cells)]
-    if not widths:
+    if not (widths := [len(cells) for cells in source.head if form.fits(cells)]):
         return None
-    width = max(set(widths), key=widths.count)
-    return source.headerless(form.order[:width])
+    blank = (f"column_{at + 1}" for at in range(len(form.order), max(widths)))
+    return source.headerless([*form.order, *blank], fewest=form.fewest)
 
 
 def _misfit(source: Source, form: Format) -> LikelierError:
-    have = {name.casefold() for name in source.names}
-    lacks = listed(repr(name) for name in form.columns if name.casefold() not in have)
-    problem = f"it lacks {lacks}"
+    problem = f"it lacks {listed(map(repr, form.lacking(source.names)))}"
     if form.order and not source.headed:
-        problem = f"its rows are not the {form.widths[0]} to {form.widths[-1]} cells of that format"
+        problem = f"its rows are not the {form.fewest} to {len(form.order)} cells of that format"
     return LikelierError(
         f"{source.name} is not in the {form.name} format: {problem}. "
         "Give files of one layout, and name the columns of any other with --time and the like."

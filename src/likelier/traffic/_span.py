@@ -62,7 +62,7 @@ def find_clock(days: pl.DataFrame, span: Span, options: LogOptions) -> tuple[Clo
     days = days.filter(pl.col("min_start").is_between(span.start, span.end, closed="left"))
     stated = days.drop_nulls("offset")
     unstated = len(stated) < len(days)
-    if zone := options.timezone or options.log_timezone:
+    if zone := options.zone:
         note = (
             f"The times state no zone, and are read as local to {zone}. "
             "If they are in UTC, add --log-timezone UTC."

@@ -76,7 +76,7 @@ class Spill:
         places = [place for bucket in buckets for place in self._places[bucket]]
         pieces = (self._read(place, columns) for place in places)
         if count <= 2 * PART_ROWS or self._width < _FINER * SECOND:
-            yield pl.concat(pieces, rechunk=True), (buckets[-1] + 1) * self._width
+            yield pl.concat(pieces), (buckets[-1] + 1) * self._width
             return
         finer = Spill(self._width // _FINER)
         for piece in pieces:

@@ -12,6 +12,7 @@ from likelier.core import LikelierError, step
 from likelier.tables import write_table
 
 from ._account import check_usable, remarks_in_words, set_aside, set_aside_rows
+from ._advice import ask_for_clock, could_add, doubts, guesses
 from ._behaviour import Behaviour, build_behaviour, measure_names
 from ._clock import as_datetime
 from ._engine import Engine
@@ -23,14 +24,14 @@ from ._load import Load
 from ._local import LocalEngine
 from ._measures import Survey
 from ._options import LogOptions
-from ._reading import Reading, could_add, guesses
+from ._reading import Reading
 from ._recipe import Input, settle
 from ._rows import RowReader
 from ._silences import Coverage, Silence, find_coverage
 from ._sources import LogLike, Opened, open_log
 from ._span import find_clock, find_span
 from ._spark import SparkEngine, is_spark_frame, open_spark_frame
-from ._terms import HOUR, MOST_GROUPS, MOST_SITES, NONE
+from ._terms import DAY, HOUR, MOST_GROUPS, MOST_SITES, NONE, SECOND
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,7 +90,13 @@ class Traffic:
 
     def write_calls(self, path: str | os.PathLike[str]) -> None:
         """Write every call as CSV or Parquet, without holding them all."""
-        write_table(self._calls(), path)
+        parts, coverage = self._calls(), self._coverage
+        as_text = not os.fspath(path).lower().endswith(".parquet")
+        if as_text and (coverage.first % SECOND or coverage.last % SECOND):
+            # Readers such as pandas want one format, also for a start on the full second.
+            start = pl.col("start").dt.to_string("%Y-%m-%dT%H:%M:%S%.3f")
+            parts = (part.with_columns(start) for part in parts)
+        write_table(parts, path)
 
     def first_calls(self, count: int = 20) -> pl.DataFrame:
         """Return the earliest calls, without merging the rest of the log."""
@@ -135,7 +142,7 @@ def measure_traffic(
     clock, clock_notes = find_clock(census["days"], span, options)
     taken = ("caller", "hour", "complete", *measure_names(["site", "duration"]))
     roster = find_roster(census["groups"], (span.end - span.start) // HOUR, given, taken)
-    own_clock = options.log_timezone in (None, options.timezone or options.log_timezone)
+    own_clock = options.log_timezone in (None, options.zone)
     overlaid = own_clock and census["days"]["offset"].has_nulls()
     survey = Survey(
         engine=engine, recipe=recipe, span=span, clock=clock, apart=roster.apart, overlaid=overlaid
@@ -148,7 +155,7 @@ def measure_traffic(
     notes = [*clock_notes, *roster.notes]
     reading = _reading(opened, inputs, survey, census | totals, coverage, notes)
     groups = roster.table(totals["group"].group_by("group").agg(pl.sum("calls")))
-    kept = {name: totals[name] for name in ("group", "caller", "members") if name in totals}
+    kept: Totals = {name: totals[name] for name in ("group", "caller", "members") if name in totals}
     return Traffic(reading, groups, measured, survey, kept, coverage)
 
 
@@ -181,8 +188,11 @@ def _reading(
     recipe, span = survey.recipe, survey.span
     aside = set_aside(totals, span, totals["copies"], inputs)
     faulty = totals["remarks"].filter(~pl.col("used"))
-    read = int(totals["days"]["rows"].sum() + faulty["rows"].sum())
-    several = len(inputs) > 1
+    read = int(totals["days"]["rows"].sum()) + int(faulty["rows"].sum())
+    source, several = inputs[0].source, len(inputs) > 1
+    offers = list(could_add(recipe, source.names))
+    if coverage.first < coverage.last and (totals["pulse"]["max_local"] % DAY == 0).all():
+        offers.insert(0, ask_for_clock(recipe, source))
     of_files = [
         f"{each.source.name}: {note}" if several else note
         for each in inputs
@@ -193,17 +203,18 @@ def _reading(
         format=None if recipe.form is UNKNOWN else recipe.form.name,
         kind=recipe.form.kind,
         roles=recipe.roles,
-        timezone=recipe.options.timezone or recipe.options.log_timezone,
+        timezone=recipe.options.zone,
         rows_read=read,
         rows_used=read - sum(each.rows for each in aside),
         set_aside=aside,
         calls=int(totals["pulse"]["calls"].sum()),
         first=as_datetime(coverage.first),
         last=as_datetime(coverage.last),
-        could_add=tuple(could_add(recipe, inputs[0].source.names)),
+        could_add=tuple(offers),
         _set_aside_rows=lambda: set_aside_rows(RowReader(recipe), inputs, span, survey.copies()),
         notes=(
             *guesses(recipe),
+            *doubts(recipe, source.names, aside),
             *opened.notes,
             *of_files[:10],
             *recipe.notes,

@@ -22,6 +22,7 @@ class CallsView(Result):
         """Show the calls, in the columns that the log has."""
         count, calls = self.reading.calls, self.first_calls
         start = pl.col("start").dt.to_string("%Y-%m-%d %H:%M:%S%.f")
+        calls = calls if self.reading.has("site") else calls.drop("sites", "channel_time")
         calls = calls.select(column for column in calls if column.count()).with_columns(start)
         heads = [name.replace("_", " ").capitalize() for name in calls.columns]
         title = "" if len(calls) == count else f"The first {len(calls)}"

@@ -33,6 +33,11 @@ class Condition:
         return f"{self.column}{self.sign}{' or '.join(self.values)}"
 
     @property
+    def reason(self) -> str:
+        """Say why the rows that fail are set aside."""
+        return f"left out by --where {self}"
+
+    @property
     def scale(self) -> str:
         """Tell how cells are compared: as ``text``, ``number``, ``clock`` or ``time``."""
         bound = pl.Series(self.values)
@@ -44,7 +49,7 @@ class Condition:
 
     def holds(self, cells: pl.Series, *, order: Any, decimal: Any) -> pl.Series:
         """Tell which cells pass. A gap equals only the empty value, and is in no order."""
-        scale = self.scale
+        scale, bound = self.scale, pl.Series(self.values)
         if scale == "text":
             text = labels(cells).fill_null("")
             values = self.values
@@ -52,11 +57,12 @@ class Condition:
                 values = tuple(value.lower() for value in values)
             return ~text.is_in(values) if self.sign == "!=" else text.is_in(values)
         if scale == "number":
-            left, right = parse_numbers(cells, decimal=decimal), float(self.values[0])
-            return _ORDERS[self.sign](left, right).fill_null(False)
-        bound = pl.Series(self.values)
+            left = parse_numbers(cells, decimal=decimal)
+            return _ORDERS[self.sign](left, parse_numbers(bound)).fill_null(False)
         if scale == "clock":
-            return _ORDERS[self.sign](parse_clock(cells), parse_clock(bound)).fill_null(False)
+            of_times = parse_clock(parse_times(cells, order=order or "dmy")["time"])
+            left = parse_clock(cells).fill_null(of_times)
+            return _ORDERS[self.sign](left, parse_clock(bound)).fill_null(False)
         moment = parse_times(bound, order=order)["time"]
         if moment[0] is None:
             raise LikelierError(

@@ -1,0 +1,91 @@
+"""What a reader of a log should know: what was guessed, what may be amiss, what is unused."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+
+from likelier.core import listed
+from likelier.tables import Source
+
+from ._formats import FORMATS, UNKNOWN
+from ._options import flag
+from ._reading import SetAside
+from ._recipe import Recipe, first_rows
+from ._roles import are_clocks, obvious
+
+_UNITS = {
+    "us": "microseconds",
+    "ms": "milliseconds",
+    "s": "seconds",
+    "min": "minutes",
+    "h": "hours",
+    "d": "days",
+}
+
+
+def could_add(recipe: Recipe, names: Sequence[str]) -> Iterator[str]:
+    """Say what each role that no column plays would give, and which column might play it."""
+
+    def offer(*roles: str) -> str:
+        lacking = [role for role in roles if role not in recipe.roles]
+        return listed(
+            shlex.join([flag(role), [*obvious(role, names), "COL"][0]]) for role in lacking
+        )
+
+    if "group" not in recipe.roles:
+        yield f"With {offer('group')}, groups could be compared and clustered."
+    if not recipe.timed and recipe.options.mean_duration is None:
+        yield (
+            f"With {offer('duration')}, or a typical length as --mean-duration SECONDS, "
+            "load and the channels needed could be worked out."
+        )
+    if recipe.form is UNKNOWN and "site" not in recipe.roles:
+        yield f"With {offer('site')}, each site would be measured on its own."
+    elif recipe.form is UNKNOWN and recipe.rules.by is None:
+        yield f"With {offer('caller')} or --call-id COL, the rows of one call would be merged."
+
+
+def guesses(recipe: Recipe) -> Iterator[str]:
+    """Put each guess about a column into words."""
+    for role, cast in recipe.roles.items():
+        if cast.chosen_by == "guess":
+            taken = listed(map(repr, cast.columns))
+            yield f"Took {taken} as the {role}; {flag(role)} names another column."
+    by_format = recipe.columns("duration") == recipe.form.roles.get("duration")
+    if "duration" in recipe.roles and not by_format and not recipe.options.duration_unit:
+        units = {column: _UNITS[unit] for column, unit in recipe.units.items()}
+        each = listed(f"{unit} in {column!r}" for column, unit in units.items())
+        taken = each if len(set(units.values())) > 1 else next(iter(units.values()))
+        yield f"Took bare durations as {taken}; --duration-unit names another unit."
+    if recipe.timed and recipe.options.mean_duration is not None:
+        yield "The log has durations, so --mean-duration is not used."
+
+
+def doubts(recipe: Recipe, names: Sequence[str], aside: Sequence[SetAside]) -> Iterator[str]:
+    """Tell of the signs that a log was not read as its user meant."""
+    for form in FORMATS.values() if recipe.form is UNKNOWN else ():
+        if len(lacking := form.lacking(names)) == 1 and len(form.columns) > 5:
+            yield (
+                f"The log is like the {form.name} format, but lacks {lacking[0]!r}, so that "
+                "format's units and rules were not applied."
+            )
+    for column in obvious("count", names)[:1]:
+        yield (
+            f"Each row counts as one call, whatever its {column!r}. "
+            "For a table of counts, use likelier forecast."
+        )
+    reasons = {each.reason for each in aside}
+    for condition in recipe.conditions:
+        if condition.sign == "!=" and condition.reason not in reasons:
+            yield f"--where {condition} left no row out. Check the value, and its letter case."
+
+
+def ask_for_clock(recipe: Recipe, source: Source) -> str:
+    """Say that the times are only dates, and which columns could complete them."""
+    date = recipe.columns("time")[0]
+    sample = first_rows(source, recipe.form).drop(*recipe.units, strict=False)
+    clocks = [cells.name for cells in sample if not cells.dtype.is_nested() and are_clocks(cells)]
+    given = shlex.quote(f"{date},{next(iter(clocks), 'COL')}")
+    return (
+        f"Column {date!r} has no time of day, so all calls count at midnight. "
+        f"With --time {given}, they would fall in their own hours."
+    )
