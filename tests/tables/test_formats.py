@@ -132,6 +132,13 @@ def test_parquet_keeps_its_types_and_knows_the_same_gaps(load):
     assert load(content, not_missing="NA", columns="code").frame["code"][1] == "NA"
 
 
+def test_parquet_streams_as_text_with_its_row_numbers(saved, monkeypatch):
+    monkeypatch.setattr("likelier.tables._parquet._BATCH_CELLS", 2)
+    (source,) = open_sources(saved(FORMATS["parquet"]))
+    batches = [(each.frame.rows(), each.lines.to_list()) for each in source.batches(["hours"])]
+    assert batches == [([("1.5",), (None,)], [1, 2]), ([("3",)], [3])]
+
+
 def test_json_lines_may_nest_and_bring_new_keys_late(load):
     frame = load('{"a":1,"b":{"c":"x"}}\n' * 300 + '\n{"d":true,"a":2.5}\n').frame
     assert frame.row(-1, named=True) == {"a": 2.5, "b.c": None, "d": "true"}

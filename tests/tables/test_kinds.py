@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from likelier import LikelierError
+from likelier.tables import open_source, settle_decimal
 
 
 @pytest.fixture
@@ -92,6 +93,14 @@ def test_other_columns_and_the_separator_settle_a_doubtful_mark(load, column):
     assert column("1.007", "950", between=",") == ([1.007, 950], "")
     assert column("1,007", "2,014", between=",")[0] == [1007, 2014]
     assert column("1.007", "2.014", decimal="comma") == ([1007, 2014], "")
+
+
+def test_a_stream_is_read_on_until_it_shows_its_mark(saved):
+    source, doubtful = open_source(saved("a;b\n1;2\n")), pl.Series(["1.007"])
+    assert settle_decimal([doubtful, pl.Series(["2,5"])], source, "a") == (",", None)
+    mark, note = settle_decimal([doubtful, doubtful], source, "a")
+    assert mark == "."
+    assert "1.007 is ambiguous" in note
 
 
 def test_dates_that_do_not_show_their_order_need_the_flag(column):

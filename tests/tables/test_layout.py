@@ -141,6 +141,10 @@ def test_a_single_column_keeps_its_gaps_and_its_decimal_commas(load):
     assert load("mm\n1,5\n\n2,25\n\n").frame["mm"].to_list() == [1.5, None, 2.25]
 
 
+def test_a_blank_line_parts_a_title_from_a_single_column(load):
+    assert load("Rainfall\n\nmm\n1\n2\n3\n").frame.to_dict(as_series=False) == {"mm": [1, 2, 3]}
+
+
 def test_a_rare_separator_is_suggested_and_can_be_given(load):
     text = "a~b\n1~2\n3~4\n"
     assert "If '~' divides the cells, pass --separator" in load(text).notes[0]

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from likelier.core import counted
 
 from ._cells import quoted_row, shorten
+from ._footers import is_footer
 from ._formulas import unshielded
-from ._layout import Layout, is_footer
+from ._layout import Layout
 from ._options import ReadOptions
 from ._records import Records
 from ._source import Batch, ragged_rows, trimmed, without_gaps

@@ -115,7 +115,7 @@ def open_text(file: File, encoding: str | None) -> Text:
 def normalised(text: str) -> bytes:
     """Write as UTF-8, so that labels which look the same are the same."""
     for sign, plain in _UNSEEN.items():
-        if sign in text:  # Several times as fast as a replacement that finds nothing.
+        if sign in text:  # Cheaper than a replacement that finds nothing.
             text = text.replace(sign, plain)
     return unicodedata.normalize("NFC", text).encode(errors="replace")
 
