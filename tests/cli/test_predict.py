@@ -76,6 +76,12 @@ def test_standard_output_holds_only_the_table(predict):
     assert frame["predicted"].to_list() == ["sick", "well"]
 
 
+def test_notes_go_to_standard_error_when_the_table_takes_standard_output(predict):
+    outcome = predict("fever,ward\n38,north\n", "--out", "-")
+    assert "count as gaps: 'north'" in outcome.err
+    assert "gaps" not in outcome.out
+
+
 def test_report_explains_the_first_row(predict, tmp_path):
     predict(PLAIN, "--explain", "--out", tmp_path / "r.html")
     assert "Weight of evidence" in (tmp_path / "r.html").read_text()

@@ -1,5 +1,6 @@
 """The ``predict`` command."""
 
+import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -45,3 +46,5 @@ def predict(
     guard([model, table], [out])
     found = apply(lk.load(model), reading.load(table), target=target, explain=explain)
     deliver(found, [(out, partial(write_table, found.frame))], json=json, out=out)
+    if out == Path("-"):  # The table took the summary's place, but its warnings must be seen.
+        sys.stderr.writelines(f"Note: {note}\n" for note in found.notes)

@@ -76,8 +76,8 @@ class Predictions(Result):
         if self.truth is not None and (wrong := (self.truth != answers).drop_nulls()).len():
             findings.append(
                 f"The table gives {self.target} for {counted(len(wrong), 'row')}, and the "
-                f"prediction differs in {percent(wrong.arg_true().len() / len(wrong), 1)} of them. Any rows "
-                "that the model learned from flatter it."
+                f"prediction differs in {percent(len(wrong.arg_true()) / len(wrong), 1)} of them. "
+                "Any rows that the model learned from flatter it."
             )
         title = f"Predictions of {self.target}"
         return Section(title, findings, self._first_rows(answers), self.notes)
