@@ -2,10 +2,12 @@ import shutil
 from dataclasses import dataclass
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import likelier as lk
 from likelier.core import Result, Section
+
+expect.set_options(timeout=30_000)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

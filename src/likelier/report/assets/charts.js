@@ -1,6 +1,7 @@
 // Drawing each Vega-Lite chart at the page's width. The stylesheet colours its axes.
 "use strict";
 
+const ERRORS_ONLY = 1;
 const TIME_LABELS = {
   minutes: "%H:%M",
   hours: "%H:%M",
@@ -47,7 +48,7 @@ async function drawChart(figure, spec) {
     axisTemporal: { format: TIME_LABELS, labelSeparation: 8 },
     legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
   };
-  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, logLevel: vega.Error, tooltip: () => {} });
+  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, logLevel: ERRORS_ONLY, tooltip: () => {} });
   addTooltips(canvas);
   addZoomTools(figure);
   figure.dataset.drawn = "";
