@@ -50,6 +50,7 @@ def test_standard_input_to_standard_output(likelier, monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(LOG.encode())))
     done = likelier("calls", "-", "--where", "tower=north", "--where", "duration<2", "--out", "-")
     assert done.out.splitlines()[1:] == ["2024-03-01T11:00:00,fire,,1.0,1,1.0"]
+    assert "3 set aside" in done.err
 
 
 def test_json_accounts_for_every_row(likelier, log):
@@ -64,6 +65,7 @@ def test_json_accounts_for_every_row(likelier, log):
         (["--out", "log.csv"], "is an input"),
         (["--set-aside", "log.csv"], "is an input"),
         (["--out", "calls.xyz"], "End it with"),
+        (["--out", "-", "--json"], "one table or --json"),
         (["--group", "grp"], "Did you mean 'group'"),
         (["--grop", "group"], "Did you mean --group"),
         (["--time", "tower"], "unreadable time"),

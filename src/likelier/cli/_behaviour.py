@@ -33,4 +33,5 @@ def behaviour(
         (peaks, partial(write_table, found.peaks)),
         (set_aside, traffic.reading.write_set_aside),
     ]
-    deliver(BehaviourView(found, traffic.silences, traffic.reading), writers, json=json, out=out)
+    view = BehaviourView(found, traffic.silences, traffic.reading)
+    deliver(view, writers, json=json, out=out, account=traffic.reading)

@@ -22,4 +22,5 @@ def calls(
 
     traffic = reading.measure(log, out=out, tables=[set_aside], calls=True)
     writers = [(out, traffic.write_calls), (set_aside, traffic.reading.write_set_aside)]
-    deliver(CallsView(traffic.first_calls(), traffic.reading), writers, json=json, out=out)
+    view = CallsView(traffic.first_calls(), traffic.reading)
+    deliver(view, writers, json=json, out=out, account=traffic.reading)

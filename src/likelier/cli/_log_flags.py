@@ -1,5 +1,6 @@
 """The flags that say how to read a log."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields
 from difflib import get_close_matches
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import CycloptsError, Parameter
 
-from likelier.core import Result
+from likelier.core import LikelierError, Result
 
 from ._output import guard, is_report, show, wrote
 from ._table_flags import FileFlags
@@ -135,12 +136,21 @@ def deliver(
     *,
     json: bool,
     out: Path | None,
+    account: Result | None = None,
 ) -> None:
-    """Write the tables that have a path, then show the answer, unless a table took its place."""
+    """Write the tables that have a path, then show the answer, unless a table took its place.
+
+    In that case the ``account`` of guesses and faults goes to standard error.
+    """
+    piped = sum(path == _STANDARD_OUTPUT for path, _ in writers)
+    if piped + json > 1:
+        raise LikelierError("Standard output takes one table or --json. Write the rest to files.")
     for path, write in writers:
         if path is not None and not is_report(path):
             write(path)
             if path != _STANDARD_OUTPUT:
                 wrote(path)
-    if all(path != _STANDARD_OUTPUT for path, _ in writers):
+    if not piped:
         show(view, json=json, out=out)
+    elif account is not None:
+        print(account, file=sys.stderr)
