@@ -73,7 +73,7 @@ def test_a_file_that_other_programs_handled_still_opens(tmp_path, content):
         (envelope(version=0), "not a saved model"),
         (envelope(kind="os.system"), "no model of kind 'os.system'"),
         (envelope(model=[]), "not a saved model"),
-        (envelope(model={"nodes": []}), r"the graph is damaged \(it lacks 'edges'\)"),
+        (envelope(model={"nodes": []}), r"its model is damaged \(it lacks 'edges'\)"),
     ],
     ids=range(15),
 )

@@ -92,4 +92,4 @@ def _rebuilt(kind: str, state: dict[str, Any]) -> Any:
         return cls.from_state(state)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         fault = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
-        raise LikelierError(f"the {kind} is damaged ({fault}). Save the model again.") from error
+        raise LikelierError(f"its model is damaged ({fault}). Save it again.") from error
