@@ -140,3 +140,17 @@ def test_the_family_is_judged_within_classes():
     column = Column("x", "number", precision=1.0)
     assert choose_family(column, values).kind != "count"
     assert choose_family(column, values, np.eye(2)[classes]).kind == "count"
+
+
+@pytest.mark.parametrize(
+    ("family", "nearest"),
+    [
+        (Normal(), [-3, 2.4, 9]),
+        (LogNormal(), [0, 2.4, 9]),
+        (Count(1.0), [0, 2.4, 9]),
+        (Categorical.uniform(3, (1.0, 2.0, 4.0)), [1, 2, 4]),
+    ],
+)
+def test_a_number_out_of_reach_has_a_nearest_one(family, nearest):
+    found = family.nearest(np.array([-3, 2.4, 9, np.nan]))
+    np.testing.assert_array_equal(found, [*nearest, np.nan])

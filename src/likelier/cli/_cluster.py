@@ -1,5 +1,6 @@
 """The ``cluster`` command."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -38,17 +39,22 @@ def cluster(
         out: Write a report (FILE.html), or the rows with their clusters (FILE.csv, FILE.parquet).
     """
     from likelier.studies._predict import predict
-    from likelier.tables import check_table_ending, write_table
+    from likelier.tables import TableOptions, check_table_ending, load_table, write_table
 
-    if out is not None and not is_report(out):
-        check_table_ending(out, also=(".html",))
     guard([table], [out, save])
-    loaded = reading.load(table)
-    found = lk.cluster(loaded, method=method, k=k, informative_gaps=informative_gaps, seed=seed)
+    if rows_out := None if out is None or is_report(out) else out:
+        check_table_ending(rows_out, also=(".html",))
+        # Ids and known classes are left out of the model, but wanted beside the clusters.
+        rows = replace(reading, columns=(), ignore=()).load(table)
+        chosen = TableOptions(columns=reading.columns, ignore=reading.ignore)
+        used = replace(rows, frame=load_table(rows.frame, chosen).frame)
+    else:
+        used = reading.load(table)
+    found = lk.cluster(used, method=method, k=k, informative_gaps=informative_gaps, seed=seed)
     if save is not None:
         lk.save(found, save)
         wrote(save)
-    if out is not None and not is_report(out):
-        write_table(predict(found, loaded).frame, out)
-        wrote(out)
+    if rows_out:
+        write_table(predict(found, rows).frame, rows_out)
+        wrote(rows_out)
     show(found, json=json, out=out)

@@ -15,7 +15,6 @@ MOST_CLUSTERS = 12
 
 _JUDGED_POINTS = 1500
 _STARTS = 8
-_TOLL = 0.005  # per cluster: of two like scores, the fewer clusters win
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +94,7 @@ def _trials(
     clouds = [(points, _STARTS), *((null, 2) for null in rng.normal(size=shape) * spreads)]
     distances = [_distances(cloud) for cloud, _ in clouds]
     by_chance = 0.015 + 0.5 / math.sqrt(weights.sum() ** 2 / (weights @ weights))
+    toll = 0.005 + 0.3 / len(points)  # per cluster: of two like scores, the fewer clusters win
     distinct = len(np.unique(points, axis=0))
     trials = {}
     for size in sizes:
@@ -106,7 +106,7 @@ def _trials(
             silhouette(apart, nearest(cloud, centres), weights)
             for apart, (cloud, _), centres in zip(distances, clouds, fits, strict=True)
         )
-        trials[size] = (own - float(np.mean(nulls)) - by_chance - _TOLL * k, fits[0])
+        trials[size] = (own - float(np.mean(nulls)) - by_chance - toll * k, fits[0])
     return trials
 
 

@@ -39,10 +39,6 @@ class Variables:
             return values
         return np.asfortranarray(np.hstack([values, np.isnan(values[:, self.gapped])]))
 
-    def encode(self, table: TableLike) -> Floats:
-        """Encode new rows."""
-        return self.extend(encode_like(table, self.columns).values)
-
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -55,6 +51,12 @@ class Model:
     variables: Variables
     mixture: Mixture
     centres: Floats | None = None
+
+    def encode(self, table: TableLike) -> Floats:
+        """Encode new rows. A number that its column's family rules out becomes the nearest one."""
+        values = self.variables.extend(encode_like(table, self.variables.columns).values)
+        pairs = zip(self.mixture.structure.families, values.T, strict=True)
+        return np.array([family.nearest(own) for family, own in pairs]).T
 
     def points(self, values: Floats) -> Floats:
         """Place rows in the space of the centres."""

@@ -87,11 +87,11 @@ class Clustering(Result):
 
     def predict_proba(self, table: TableLike) -> Floats:
         """Return the memberships of new rows. A label not seen before is a gap."""
-        return self._model.memberships(self._model.variables.encode(table))
+        return self._model.memberships(self._model.encode(table))
 
     def log_likelihood(self, table: TableLike) -> Floats:
         """Return the log predictive density of each new row; a low one marks an odd row."""
-        return self._model.log_likelihood(self._model.variables.encode(table))
+        return self._model.log_likelihood(self._model.encode(table))
 
     def plot(self) -> Chart:
         """Chart where each cluster lies above or below all rows, in the most telling columns."""

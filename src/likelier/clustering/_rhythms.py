@@ -21,7 +21,7 @@ Labels = NDArray[np.intp]
 
 _LEAST_EVENTS, _ENOUGH_EVENTS = 8, 50
 _FEW_SERIES = 12
-_MOST_SHADES = 5
+_MOST_SHADES, _LEAST_SHADE = 5, 0.1
 _MOST_EVENTS, _SMOOTHING_EVENTS, _STRAY_EVENTS = 1000, 3000, 5
 _FALSE_ALARMS = 0.05
 _LEAST_SPREAD = 0.05
@@ -104,21 +104,27 @@ def _leading(evidence: Floats, k: int | None) -> NDArray[np.bool_]:
 
 
 def _by_kmeans(points: Floats, core: Weeks, k: int | None, seed: int) -> tuple[Labels, bool]:
-    """Find the clumps, and tell whether there are any.
-
-    Shapes that shade into one another are still worth dividing: they get the fewest clusters
-    that account for half of their variance.
-    """
+    """Find the clumps, and tell whether there are any."""
     found = kmeans(points, k=k, weights=core.say, seed=seed)
     separate = max(found.scores.values()) > 0
     if k:
         return found.labels, separate
-    for size in () if separate else range(2, _MOST_SHADES + 1):
-        found = kmeans(points, k=size, weights=core.say, seed=seed)
-        within = _spread(points - found.centres[found.labels], core.say)
-        if within**2 <= _spread(points, core.say) ** 2 / 2:
+    labels = found.labels if separate else _shades(points, core.say, seed)
+    return _join_alike(points, core, labels), separate
+
+
+def _shades(points: Floats, weights: Floats, seed: int) -> Labels:
+    """Divide one cloud until half of its variance is accounted for, or a piece would be slight."""
+    found = kmeans(points, k=2, weights=weights, seed=seed)
+    enough = _spread(points, weights) / math.sqrt(2)
+    for size in range(3, _MOST_SHADES + 1):
+        if _spread(points - found.centres[found.labels], weights) <= enough:
             break
-    return _join_alike(points, core, found.labels), separate
+        finer = kmeans(points, k=size, weights=weights, seed=seed)
+        if np.bincount(finer.labels, weights).min() < _LEAST_SHADE * weights.sum():
+            break
+        found = finer
+    return found.labels
 
 
 def _join_alike(points: Floats, core: Weeks, labels: Labels) -> Labels:

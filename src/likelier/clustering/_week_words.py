@@ -8,6 +8,8 @@ from likelier.core import listed, percent
 from likelier.distributions import Floats
 
 _PARTS = {"night": 0, "morning": 6, "afternoon": 12, "evening": 18}
+_FRIDAY, _SATURDAY = 4, 5
+_EARLY_WEEKEND = 0.75
 _BUSY = 0.7
 _STEADY = 0.45
 _NOTABLE_SHARE = 0.04
@@ -56,20 +58,28 @@ def _peaks(day: Floats) -> str:
 
 
 def _weekend(days: Floats) -> Iterator[str]:
-    """Compare Saturday and Sunday with the other days, in the hours seen on both."""
-    weekday, weekend = _mean_day(days[:5]), _mean_day(days[5:])
-    both = np.isfinite(weekday + weekend)
-    working, resting = weekday[both].sum(), weekend[both].sum()
-    if both.sum() < 12:
-        return
-    if resting < 0.05 * working:
-        yield "all but silent at weekends"
-    elif resting < 0.85 * working:
-        yield f"quieter at weekends ({percent(resting / working)} of a weekday's calls)"
-    elif working < 0.05 * resting:
+    """Compare the weekend with the other days. It is Friday and Saturday if they stand out more."""
+    when, ratio = "at weekends", _two_days_ratio(days, _SATURDAY)
+    if (early := _two_days_ratio(days, _FRIDAY)) < _EARLY_WEEKEND * min(ratio, 1 / (ratio or 1)):
+        when, ratio = "on Fridays and Saturdays", early
+    if ratio < 0.05:
+        yield f"all but silent {when}"
+    elif ratio < 0.85:
+        yield f"quieter {when} ({percent(ratio)} of a weekday's calls)"
+    elif ratio > 20:
         yield "all but silent on weekdays"
-    elif resting > 1.15 * working:
-        yield f"busier at weekends ({resting / working:.1f} times a weekday's calls)"
+    elif ratio > 1.15:
+        yield f"busier {when} ({ratio:.1f} times a weekday's calls)"
+
+
+def _two_days_ratio(days: Floats, first: int) -> float:
+    """Divide the calls of two days by those of the rest, in the hours seen on both; 1 if few."""
+    these, rest = map(_mean_day, np.split(np.roll(days, -first, axis=0), [2]))
+    both = np.isfinite(these + rest)
+    if both.sum() < 12 or not (these + rest)[both].any():
+        return 1.0
+    with np.errstate(divide="ignore"):
+        return float(these[both].sum() / rest[both].sum())
 
 
 def _contrast(own: Floats, others: Floats) -> Iterator[str]:

@@ -43,9 +43,7 @@ class Weeks:
         # Short of two weeks, the days of one kind stand in for the passes of an hour.
         cells = slots if len(seen) >= 2 * WEEK else slots % 24 + 24 * (slots >= _SATURDAY)
         passes, sums = _sums(known, slots)
-        bursts = sums.sum(axis=1) / _dispersion(known, cells)
-        evidence = np.maximum(bursts, np.minimum(known, 1).sum(axis=1))
-        return cls(np.unique(slots), passes, sums, evidence)
+        return cls(np.unique(slots), passes, sums, sums.sum(axis=1) / _dispersion(known, cells))
 
     @property
     def say(self) -> Floats:

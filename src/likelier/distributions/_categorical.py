@@ -46,11 +46,18 @@ class Categorical(Family):
     def width(self) -> int:
         return len(self.prior)
 
+    @property
+    def _levels(self) -> Floats:
+        return np.array(self.levels or range(self.width), dtype=float)
+
     def codes(self, values: Floats) -> NDArray[np.int32]:
         """Return each value's state, or -1 for a gap."""
-        levels = np.array(self.levels or range(self.width), dtype=float)
-        nearest = np.minimum(np.searchsorted(levels, values), self.width - 1)
-        return np.where(levels[nearest] == values, nearest, -1).astype(np.int32)
+        above = np.minimum(np.searchsorted(self._levels, values), self.width - 1)
+        return np.where(self._levels[above] == values, above, -1).astype(np.int32)
+
+    def nearest(self, values: Floats) -> Floats:
+        borders = (self._levels[1:] + self._levels[:-1]) / 2
+        return np.where(np.isnan(values), np.nan, self._levels[np.searchsorted(borders, values)])
 
     def row_statistics(self, values: Floats) -> Floats:
         return np.equal.outer(self.codes(values), np.arange(self.width)).astype(float)

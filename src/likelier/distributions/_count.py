@@ -40,6 +40,9 @@ class Count(Family):
     def width(self) -> int:
         return 3
 
+    def nearest(self, values: Floats) -> Floats:
+        return np.maximum(values, 0)
+
     def row_statistics(self, values: Floats) -> Floats:
         held, counts = _counts(values)
         return np.stack([held, counts, gammaln(counts + 1)], axis=-1)

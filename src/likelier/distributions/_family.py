@@ -48,6 +48,10 @@ class Family(ABC):
         total: Floats = np.einsum("ic,is->cs", memberships, self.row_statistics(values))
         return total
 
+    def nearest(self, values: Floats) -> Floats:
+        """Replace each number that the family cannot hold by the nearest that it can."""
+        return values
+
     def to_state(self) -> dict[str, Any]:
         """Return the family as JSON-ready data."""
         return {"family": self.kind, **asdict(self)}

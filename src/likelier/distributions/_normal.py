@@ -157,6 +157,9 @@ class LogNormal(Normal):
         logs, _ = cls(shift=shift)._scale(values)
         return cls(*_centre_and_spread(logs[np.isfinite(logs)], 0.0), precision, shift=shift)
 
+    def nearest(self, values: Floats) -> Floats:
+        return np.maximum(values, 0)
+
     def restore(self, standard: Floats) -> Floats:
         return np.exp(super().restore(standard)) - self.shift
 

@@ -26,6 +26,7 @@ from likelier.core import (
 )
 
 _DESCRIBED_CLUSTERS = 8
+_GROUPS_A_CLASS = 5
 _AGREEMENT = ((0.9, "almost fully"), (0.6, "largely"), (0.25, "in part"), (-1.0, "little"))
 
 
@@ -219,8 +220,10 @@ def _notes(found: Rhythms, k: int, wanted: int | None) -> Iterator[str]:
         share = percent(found.totals[~found.leading].sum() / found.totals.sum())
         yield (
             f"{counted(quiet, 'group')}, with {share} of the calls, had too few to help form the "
-            "clusters. Each went to its likeliest one."
+            "clusters. Such a group goes to its likeliest one."
         )
+    if found.leading.sum() < _GROUPS_A_CLASS * k and found.labels["autoclass"].max() + 1 < k:
+        yield f"AutoClass seldom makes a cluster of fewer than {_GROUPS_A_CLASS} groups."
     if (hours := int(np.isfinite(found.rates[0]).sum())) < found.rates.shape[1]:
         yield f"The log covers {hours} of the week's 168 hours, and the clusters rest on those."
 

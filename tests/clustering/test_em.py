@@ -1,0 +1,154 @@
+import itertools
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+from scipy.special import logsumexp, softmax, xlogy
+from sklearn.mixture import GaussianMixture
+
+from likelier.clustering import _wishart
+from likelier.clustering._design import Structure, lay_out
+from likelier.clustering._em import converge, sweep, tally
+from likelier.clustering._kernels import pair_entropies, share_rows
+from likelier.clustering._mixture import Mixture
+from likelier.clustering._terms import Block, Shares
+from likelier.distributions import Categorical, Count, LogNormal, Normal
+
+FAMILIES = (Normal(), Normal(), Normal(), Normal(), LogNormal(), Count(3.0), Categorical.uniform(3))
+MIXED = Structure(FAMILIES, blocks=((0, 1, 2),))
+
+
+def mixed_rows(rows, gaps=0.0, apart=2.0):
+    rng = np.random.default_rng(0)
+    z = np.arange(rows) % 2
+    numbers = rng.normal(size=(rows, 4)) + rng.normal(size=(rows, 1)) + apart * z[:, None]
+    others = [rng.lognormal(z), rng.poisson(2 + 3 * z), rng.binomial(2, 0.2 + 0.6 * z)]
+    values = np.column_stack([numbers, *others])
+    values[rng.random(values.shape) < gaps] = np.nan
+    return values, np.eye(2)[z]
+
+
+def block_statistics(values):
+    x = np.column_stack([np.ones(len(values)), values])
+    return (x.T @ x)[None], np.zeros((1, values.shape[1]))
+
+
+def test_sharing_rows_is_a_weighted_softmax():
+    rng = np.random.default_rng(0)
+    table, log_shares = rng.normal(size=(30, 3)), rng.normal(size=(5, 3))
+    cells, weights = rng.integers(-1, 5, (30, 2), np.int32), rng.random(30)
+    states = (cells[:, :, None] == np.arange(5)).sum(axis=1)
+    joint, counts = table + states @ log_shares, np.zeros((5, 3))
+    total = share_rows(table, cells, log_shares, weights, counts)
+    assert total == pytest.approx(weights @ logsumexp(joint, axis=1))
+    assert table == pytest.approx(softmax(joint, axis=1) * weights[:, None])
+    assert counts == pytest.approx(states.T @ table)
+
+
+def test_pair_entropies_are_what_merging_removes():
+    shares = np.random.default_rng(0).dirichlet([3, 3, 3], 40)
+    for a, b in itertools.combinations(range(3), 2):
+        both = shares[:, a] + shares[:, b]
+        lost = xlogy(both, both).sum() - xlogy(shares, shares)[:, [a, b]].sum()
+        assert pair_entropies(shares)[a, b] == pytest.approx(lost)
+
+
+def test_a_sweep_integrates_the_gaps_of_a_block_out():
+    values = mixed_rows(60, gaps=0.3)[0][:, :3]
+    design, block = lay_out(values, Structure(FAMILIES[:3], ((0, 1, 2),))), Block(3)
+    start = tally(design, np.ones((60, 1)))
+    belief = _wishart.posterior(*block.unpack(start[:, 1:]))
+    mean, spread = belief.mean[0], belief.covariance[0]
+    total, moments = 0.0, np.zeros((4, 4))
+    for row in values[~np.isnan(values).all(axis=1)]:
+        seen = ~np.isnan(row)
+        total += stats.multivariate_normal(mean[seen], spread[seen][:, seen]).logpdf(row[seen])
+        gain = spread[:, seen] @ np.linalg.inv(spread[seen][:, seen])
+        x = np.append(1, mean + gain @ (row - mean)[seen])
+        moments += np.outer(x, x) + np.pad(spread - gain @ spread[seen], (1, 0))
+    fit = sweep(design, start)
+    assert fit.log_likelihood == pytest.approx(total)
+    assert block.unpack(fit.statistics[:, 1:])[0][0] == pytest.approx(moments)
+
+
+def test_a_block_of_one_column_is_the_normal_family():
+    values = np.random.default_rng(0).normal(size=20)
+    own = Normal().statistics(values, np.ones((20, 1)))
+    found = _wishart.log_marginal(*block_statistics(values[:, None]))
+    assert found == pytest.approx(Normal().log_marginal(own))
+
+
+def test_a_blocks_evidence_is_the_product_of_its_predictions():
+    values = mixed_rows(12)[0][:, :3]
+    evidence = _wishart.log_marginal(*block_statistics(values))
+    prior = Normal()
+    chained = 0.0
+    for at, row in enumerate(values):
+        rows, total = at + prior.mean_rows, values[:at].sum(axis=0)
+        scatter = values[:at].T @ values[:at] - np.outer(total, total) / rows
+        scatter += prior.freedom * prior.variance * np.eye(3)
+        freedom = prior.freedom + at
+        student = stats.multivariate_t(total / rows, scatter * (1 + 1 / rows) / freedom, freedom)
+        ours = _wishart.log_predictive(*block_statistics(values[:at]), row[None])
+        assert ours.item() == pytest.approx(student.logpdf(row))
+        chained += ours.item()
+    assert evidence.item() == pytest.approx(chained)
+
+
+def exact_evidence(values):
+    """Sum over every way of dealing the rows to two classes."""
+    design, terms = lay_out(values, MIXED), []
+    for labels in itertools.product((0, 1), repeat=len(values)):
+        terms.append(design.log_marginal(tally(design, np.eye(2)[list(labels)])).sum())
+    return logsumexp(terms) + Shares.log_normaliser(len(values), 2) + design.offset
+
+
+@pytest.mark.parametrize(("apart", "slack"), [(2.0, 6.0), (40.0, 3.0)])
+def test_the_score_lies_just_below_the_exact_evidence(apart, slack):
+    values, truth = mixed_rows(10, apart=apart)
+    design = lay_out(values, MIXED)
+    score = converge(design, tally(design, truth), 100, 1e-9)[0].score()
+    # The classes may be numbered either way round, and the score counts one of the two.
+    assert 0 <= exact_evidence(values) - math.log(2) - score < slack
+
+
+def test_with_one_class_the_score_is_the_columns_own_evidence():
+    values, everyone = mixed_rows(50, gaps=0.2)[0], np.ones((50, 1))
+    design = lay_out(values, Structure(FAMILIES))
+    pairs = zip(FAMILIES, values.T, strict=True)
+    exact = sum(family.log_marginal(family.statistics(own, everyone)) for family, own in pairs)
+    assert sweep(design, tally(design, everyone)).score() == pytest.approx(exact.item())
+
+
+def test_likelihood_rises_from_a_random_start():
+    design = lay_out(mixed_rows(2000, gaps=0.15)[0], MIXED)
+    statistics = tally(design, np.random.default_rng(1).dirichlet([1, 1], 2000))
+    path = []
+    for _ in range(25):
+        fit = sweep(design, statistics)
+        statistics = fit.statistics
+        path.append(fit.log_likelihood)
+    # EM climbs the posterior, so the likelihood alone may give a little back to the prior.
+    assert np.diff(path).min() > -0.05
+    assert path[-1] > path[0] + 100
+
+
+def test_em_agrees_with_scikit_learns_gaussian_mixture():
+    values, truth = mixed_rows(3000, apart=4.0)
+    design = lay_out(values[:, :3], Structure(FAMILIES[:3], ((0, 1, 2),)))
+    fit, _ = converge(design, tally(design, truth), 200, 1e-9)
+    peer = GaussianMixture(2, tol=1e-9, means_init=[[0] * 3, [4] * 3]).fit(values[:, :3])
+    assert fit.log_likelihood / 3000 == pytest.approx(peer.score(values[:, :3]), abs=1e-4)
+    assert fit.memberships == pytest.approx(peer.predict_proba(values[:, :3]), abs=0.01)
+
+
+def test_the_kept_mixture_shares_rows_as_em_did():
+    values, truth = mixed_rows(3000, gaps=0.15)
+    design = lay_out(values, MIXED)
+    fit, _ = converge(design, tally(design, truth), 100, 1e-8)
+    joint = [fit.statistics[:, span] for _, span in design.blocks]
+    table = Mixture.of(MIXED, values, fit.memberships, joint).log_joint(values)
+    assert softmax(table, axis=1) == pytest.approx(fit.memberships, abs=0.02)
+    whole = fit.log_likelihood + design.offset
+    assert logsumexp(table, axis=1).sum() == pytest.approx(whole, rel=1e-4)
