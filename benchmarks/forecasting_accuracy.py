@@ -7,9 +7,10 @@ by models chosen and fitted before the first of them. The last table backtests s
 with statsmodels.
 """
 
+from importlib import import_module
+
 import numpy as np
 import pandas as pd
-from statsmodels import datasets
 
 import likelier as lk
 from likelier.core import thread_map
@@ -47,7 +48,7 @@ def backtest_row(name, y, **options):
 
 def other_series():
     def load(name):
-        return getattr(datasets, name).load_pandas().data
+        return import_module(f"statsmodels.datasets.{name}").load_pandas().data
 
     def dated(values, start, step):
         return pd.Series(np.ravel(values), pd.date_range(start, periods=values.size, freq=step))

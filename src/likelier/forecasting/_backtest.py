@@ -10,7 +10,7 @@ from likelier.core import LikelierError, Result, Section, Table, counted, plain,
 
 from ._ensemble import Ensemble
 from ._inputs import read
-from ._member import Baseline
+from ._profiles import Baseline
 from ._scores import Backtest, rolling_origins
 from ._seasons import Seasons, choose_seasons, usual_horizon
 from ._series import Series, check_count

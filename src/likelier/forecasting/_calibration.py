@@ -15,6 +15,7 @@ from ._filter import Floats, Integers
 from ._outlook import NearZero, Outlook, Smooth, mean_size, transform
 from ._series import Series
 
+# Real errors have heavier tails than the normal's, and are larger than those that fitted a model.
 _TAILS = 1.25
 _WIDEN = 1.05
 _SHORT = 8.0
@@ -137,7 +138,7 @@ def _zeros(record: Record, expected: Floats, offset: float) -> Floats:
     """Give each step a compound Poisson's chance of zero, at the rate that fits the past."""
     low, high, share = -12.0, 12.0, np.mean(record.actual == 0)
     for _ in range(16):
-        rate = np.exp((middle := (low + high) / 2)) / offset
+        rate = np.exp(middle := (low + high) / 2) / offset
         too_many = np.exp(-rate * (record.forecasts + offset)).mean() > share
         low, high = (middle, high) if too_many else (low, middle)
     return np.minimum(np.exp(-rate * (expected + offset)), 0.999)

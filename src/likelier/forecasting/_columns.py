@@ -102,7 +102,8 @@ def _only_time(table: Loaded) -> str:
     if len(found) != 1:
         names = listed(map(repr, found or table.frame.columns), last="or", most=10)
         raise LikelierError(
-            f"Cannot tell which column of {table.name} holds the times. Name it with --time: {names}."
+            f"Cannot tell which column of {table.name} holds the times. Name it with --time: "
+            f"{names}."
         )
     return found[0]
 

@@ -9,17 +9,17 @@ import numpy as np
 
 from ._calibration import Record, Target, calibrate
 from ._filter import Floats, Integers
-from ._member import Baseline, Member
 from ._outlook import Outlook
-from ._search import search
+from ._profiles import Baseline
+from ._search import Model, search
 from ._series import Series
 
 _MOST_MEMBERS = 8
 _PAST_ORIGINS = 100
 _PAST_FORECASTS = 8000
 _LONGEST_LEAD = 200
-_SHARP = 0.4
-_HALF = 0.4
+# An error counts half as much in the intervals when it is this share of the record old.
+_HALF_LIFE = 0.4
 
 
 class Course(NamedTuple):
@@ -38,7 +38,7 @@ class Course(NamedTuple):
 class Ensemble:
     """Fitted members. Their weights are not kept: each forecast derives them from its own past."""
 
-    members: Sequence[Member | Baseline]
+    members: Sequence[Model | Baseline]
     seasons: tuple[float, ...]
 
     @classmethod
@@ -49,6 +49,11 @@ class Ensemble:
         best = np.argsort(-weights, kind="stable")[:_MOST_MEMBERS]
         kept = [everyone.members[at] for at in best if weights[at] > 0.01 * weights.max()]
         return replace(everyone, members=kept)
+
+    @property
+    def models(self) -> list[Model]:
+        """The members that are not baselines."""
+        return [member for member in self.members if not isinstance(member, Baseline)]
 
     @property
     def warmup(self) -> int:
@@ -86,7 +91,7 @@ class Ensemble:
                 actual=actual.take(used),
                 steps=aimed,
                 leads=used % reach,
-                recency=np.exp2((aimed - end) / (_HALF * max(window, 1))),
+                recency=np.exp2((aimed - end) / (_HALF_LIFE * max(window, 1))),
             )
             target = Target(
                 centre=later[:, at, :horizon],
@@ -172,5 +177,6 @@ def _weigh(errors: Floats, evidence: int, *, squared: bool) -> Floats:
     """
     sizes = np.sqrt((errors**2).mean(axis=1)) if squared else np.abs(errors).mean(axis=1)
     sizes = np.nan_to_num(sizes, nan=np.inf) + 1e-300
-    weights: Floats = (sizes.min() / sizes) ** (_SHARP * math.sqrt(evidence))
+    sharpness = 1.0 if squared else 0.4
+    weights: Floats = (sizes.min() / sizes) ** (sharpness * math.sqrt(evidence))
     return weights / weights.sum()

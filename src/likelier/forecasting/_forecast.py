@@ -12,7 +12,9 @@ from ._ensemble import Ensemble
 from ._inputs import Layout, read_more
 from ._member import Member
 from ._prediction import Prediction, checked_seed
+from ._profiles import Rhythm
 from ._scores import Backtest
+from ._search import Model
 from ._seasons import Seasons, checked_seasons, choose_seasons
 from ._series import Series
 from ._spikes import without_spikes
@@ -90,11 +92,11 @@ class Forecast(Prediction):
         series.check_future(horizon)
         series, spikes = without_spikes(series)
         notes = [*notes, *spikes]
-        members = [member for member in self._ensemble.members if member.takes(series)]
+        members = [model for model in self._ensemble.models if model.takes(series)]
         if not members:
             refit = "The models were chosen anew: the new values do not suit their transforms."
             fitted = self.fit(series, self.seasons, horizon, self._layout, self._seed)
-            members, notes = list(fitted._ensemble.members), [*notes, refit]
+            members, notes = fitted._ensemble.models, [*notes, refit]
         ensemble = Ensemble(members, self.seasons)
         return self._of(series, ensemble, horizon, self._layout, self._seed, notes)
 
@@ -126,9 +128,7 @@ class Forecast(Prediction):
             "series": self._series.to_state(),
             "layout": self._layout and self._layout.to_state(),
             "seasons": list(self.seasons),
-            "members": [
-                one.to_state() for one in self._ensemble.members if isinstance(one, Member)
-            ],
+            "models": [model.to_state() for model in self._ensemble.models],
             "horizon": self.horizon,
             "seed": self._seed,
             "notes": list(self.notes),
@@ -139,10 +139,14 @@ class Forecast(Prediction):
         """Rebuild a saved forecast."""
         series, horizon = Series.from_state(state["series"]), state["horizon"]
         series.check_future(horizon)
-        members = [Member.from_state(member, series) for member in state["members"]]
+        members = [_model(saved, series) for saved in state["models"]]
         seasons = checked_seasons(state["seasons"])
         if not members or max(seasons, default=0) > len(series):
             raise LikelierError("its models or seasons do not fit its series")
         layout = state["layout"] and Layout.from_state(state["layout"])
         seed, notes = checked_seed(state["seed"]), list(map(str, state["notes"]))
         return cls._of(series, Ensemble(members, seasons), horizon, layout, seed, notes)
+
+
+def _model(state: Mapping[str, Any], series: Series) -> Model:
+    return (Rhythm if "half_life" in state else Member).from_state(state, series)

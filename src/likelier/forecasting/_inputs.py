@@ -212,7 +212,8 @@ def _only_value(
 def _which_value(table: Loaded, spare: list[str], more: str) -> LikelierError:
     names = listed(map(repr, spare or table.frame.columns), last="or", most=10)
     return LikelierError(
-        f"Cannot tell which column of {table.name} to forecast. Name it with --value: {names}.{more}"
+        f"Cannot tell which column of {table.name} to forecast. Name it with --value: {names}."
+        + more
     )
 
 

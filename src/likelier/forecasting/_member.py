@@ -1,4 +1,4 @@
-"""One fitted model, and the baselines that stand beside it."""
+"""One fitted regression with SARIMA errors."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -149,46 +149,6 @@ class Member:
         least = series.seen.min()
         in_range = {0.0: least > 0, 0.5: least >= 0, 1.0: True}.get(self.power, False)
         return bool(in_range) and self.warmup <= len(series)
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """The last value seen at the same point of a season, or the mean of all of them."""
-
-    period: int
-    average: bool
-    power = 1.0
-
-    def __str__(self) -> str:
-        if self.period == 1:
-            return "mean" if self.average else "last value"
-        return "seasonal mean" if self.average else "seasonal naive"
-
-    @property
-    def warmup(self) -> int:
-        """The steps that must pass before the first forecast."""
-        return self.period
-
-    def takes(self, series: Series) -> bool:
-        """Tell whether the series is long enough."""
-        return self.warmup <= len(series)
-
-    def roll(self, series: Series, origins: Integers, steps: int) -> Rolled:
-        """Forecast from rising origins; a point of the season never seen gets the overall mean."""
-        period = self.period
-        cycles = np.pad(series.values, (0, -len(series) % period), constant_values=np.nan)
-        cycles = cycles.reshape(-1, period)
-        seen = ~np.isnan(cycles)
-        if self.average:
-            known = np.nancumsum(cycles, axis=0) / np.where(seen.cumsum(0), seen.cumsum(0), np.nan)
-        else:
-            latest = np.maximum.accumulate(seen * np.arange(len(cycles))[:, None])
-            known = np.take_along_axis(cycles, latest, axis=0)
-        ahead = known.ravel()[origins[:, None] - period + np.arange(steps) % period]
-        overall = np.nancumsum(cycles) / np.maximum(seen.cumsum(), 1)
-        lags = np.arange(steps)
-        response = (lags == 0 if self.average else lags % period == 0).astype(np.float64)
-        return Rolled(np.where(np.isnan(ahead), overall[origins - 1, None], ahead), response)
 
 
 def fill_start(values: Floats, orders: Orders, stop: int) -> Floats:

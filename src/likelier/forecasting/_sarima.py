@@ -74,7 +74,7 @@ class Sarima(Result):
 
     @cached_property
     def ljung_box(self) -> _diagnostics.LjungBox | None:
-        """The ``lags``, ``statistic`` and ``p_value`` of the residuals' test, if there are enough."""
+        """The ``lags``, ``statistic`` and ``p_value`` of the residuals' test, if it can be run."""
         orders = self._member.orders
         periods = [period for *_, period in orders.seasonal]
         return _diagnostics.ljung_box(self.residuals, periods, orders.size)

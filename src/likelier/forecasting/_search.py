@@ -15,7 +15,10 @@ from ._likelihood import Fit, Likelihood
 from ._member import Design, Member, fill_start
 from ._orders import Order, Orders, SeasonalOrder
 from ._outlook import transform
+from ._profiles import MOST_DAYS, Rhythm
 from ._series import Series
+
+Model = Member | Rhythm
 
 _WALK = (0, 1, 0)
 _STATIONARY: tuple[Order, ...] = ((2, 0, 1), (1, 0, 1), (1, 0, 0), (0, 0, 0))
@@ -39,7 +42,7 @@ class Family:
     waves: tuple[tuple[float, int], ...] = ()
 
 
-def search(series: Series, seasons: tuple[float, ...]) -> list[Member]:
+def search(series: Series, seasons: tuple[float, ...]) -> list[Model]:
     """Fit the best model of each family on each promising scale."""
     if np.ptp(series.seen) == 0 or len(series.seen) < 4:
         return [Member(Orders(_WALK), Design(), 1.0, np.zeros(0), np.zeros(0), 0.0)]
@@ -47,7 +50,7 @@ def search(series: Series, seasons: tuple[float, ...]) -> list[Member]:
     window = len(series) if series.regressors else max(1000, round(10 * max(seasons, default=1)))
     start = int(np.flatnonzero(~np.isnan(series.values))[-window:][0])
     first, *others = _powers(series, seasons, start)
-    members = []
+    members: list[Model] = [*_rhythms(series, seasons)]
     for family in _families(seasons):
         shapes = [Orders(order, family.seasonal, family.profile) for order in family.orders]
         fits = [_fit(series, start, orders, family, first, orders.guess()) for orders in shapes]
@@ -58,11 +61,23 @@ def search(series: Series, seasons: tuple[float, ...]) -> list[Member]:
     return members
 
 
-def _families(seasons: tuple[float, ...]) -> Iterator[Family]:
+def _lags(seasons: tuple[float, ...]) -> list[int]:
+    """Return the shortest period, and the longest that is a whole number of its cycles."""
     lags = [round(period) for period in seasons if period <= _LONGEST_PERIOD]
-    # Only a whole number of short cycles makes a long cycle that differencing can use.
-    nested = [lag for lag in lags[1:] if lag % lags[0] == 0 and lag in seasons][-1:]
-    loose = [p for p in seasons if round(p) not in lags[:1] + nested]
+    return lags[:1] + [lag for lag in lags[1:] if lag % lags[0] == 0 and lag in seasons][-1:]
+
+
+def _rhythms(series: Series, seasons: tuple[float, ...]) -> list[Rhythm]:
+    match _lags(seasons):
+        case [day, week] if day < week <= MOST_DAYS * day and not series.regressors:
+            rhythms = [Rhythm(day, week, steps) for steps in (max(day // 4, 1), day, week)]
+            return [rhythm for rhythm in rhythms if rhythm.takes(series)]
+    return []
+
+
+def _families(seasons: tuple[float, ...]) -> Iterator[Family]:
+    lags = _lags(seasons)
+    nested, loose = lags[1:], [period for period in seasons if round(period) not in lags]
     waves = tuple((float(p), min(6, int(p - 1) // 2)) for p in loose if p >= 3)
     if not nested:
         yield from _plain_families()

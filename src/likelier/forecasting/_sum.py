@@ -14,8 +14,8 @@ from . import _plot, _sum_words
 from ._ensemble import Course, Ensemble, added
 from ._filter import Floats, Integers
 from ._grid import HOUR, Grid
-from ._member import Baseline
 from ._prediction import Prediction, checked_seed
+from ._profiles import Baseline
 from ._scores import Backtest, rolling_origins
 from ._seasons import choose_seasons
 from ._series import Series, numbers

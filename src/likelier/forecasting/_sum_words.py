@@ -9,7 +9,7 @@ import numpy as np
 from likelier.core import Table, counted, listed, percent
 
 from ._filter import Floats
-from ._member import Baseline
+from ._profiles import Baseline
 from ._scores import Backtest, doubt
 
 DAY, WEEK = 24, 168

@@ -1,0 +1,92 @@
+import json
+from datetime import datetime
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import likelier as lk
+from likelier.forecasting import forecast_sum
+from likelier.forecasting._ensemble import Ensemble, added
+from likelier.forecasting._profiles import Baseline
+from likelier.forecasting._scores import diebold_mariano
+from likelier.forecasting._series import Series
+
+MONDAY = datetime(2024, 3, 4)
+
+
+def test_scores_are_the_textbook_ones(rng):
+    y = 0.2 * np.arange(140) + np.arange(140) % 7 + rng.normal(size=140) - 9
+    tried = lk.backtest(y, horizon=7, origins=5, seasons=7)
+    naive = tried.scores.filter(method="seasonal naive").row(0, named=True)
+    errors = y[105:] - y[98:-7]
+    assert naive["mae"] == pytest.approx(np.abs(errors).mean())
+    assert naive["mase"] == pytest.approx(naive["mae"] / np.abs(y[7:105] - y[:98]).mean())
+    assert naive["nmse"] == pytest.approx((errors**2).mean() / y[105:].var())
+    assert tried.scores["method"].to_list() == ["forecast", "seasonal naive", "seasonal mean"]
+    assert tried.scores["p_value"][2] < 0.001
+
+
+def test_a_backtest_scores_what_forecast_would_have_said(rng):
+    y = rng.normal(size=100).cumsum()
+    ours = lk.backtest(y, horizon=10, origins=1).scores.filter(method="forecast")
+    assert ours["mae"][0] == pytest.approx(
+        np.abs(lk.forecast(y[:90], horizon=10).mean - y[90:]).mean()
+    )
+
+
+def test_too_many_origins_are_refused(rng):
+    with pytest.raises(lk.LikelierError, match="fewer origins"):
+        lk.backtest(rng.normal(size=40), horizon=10, origins=5)
+
+
+def test_diebold_mariano_without_overlap_is_students_t(rng):
+    differences = rng.normal(0.3, size=25)
+    assert diebold_mariano(differences, 1) == pytest.approx(
+        stats.ttest_1samp(differences, 0).pvalue
+    )
+    assert diebold_mariano(np.zeros(9), 1) == 1
+
+
+def test_diebold_mariano_allows_for_overlap(rng):
+    trials = (np.convolve(rng.normal(size=63), np.ones(4), "valid") for _ in range(1000))
+    assert np.mean([diebold_mariano(losses, 4) < 0.05 for losses in trials]) < 0.09
+
+
+@pytest.mark.parametrize(("correlation", "deviation"), [(-0.8, 0.4**0.5), (0, 2**0.5), (1, 2)])
+def test_a_sums_interval_follows_its_parts_correlation(correlation, deviation, rng):
+    parts = rng.multivariate_normal([-5, -5], [[1, correlation], [correlation, 1]], 600).T
+    mean = Ensemble([Baseline(1, average=True)], ())
+    course = added([mean.course(Series(part), 1) for part in parts])
+    low, high = course.outlook(Series(parts.sum(axis=0))).interval(0.8)
+    assert high - low == pytest.approx(2 * 1.28 * deviation, rel=0.15)
+
+
+def test_the_sum_holds_four_methods_and_follows_the_best(call_rate, rng):
+    rate = call_rate(1008)
+    parts = {"Day": rng.poisson(rate[:840]).astype(float), "Flat": rng.poisson(5, 840)}
+    parts["Day"][300:348] = np.nan
+    found = forecast_sum(parts, start=MONDAY)
+    assert len(found.backtest.scores) == 4
+    assert found.winner == found.backtest.scores.sort("mae")["method"][0] != "repeat of last week"
+    assert found.parts["Flat"].mean() == pytest.approx(5, rel=0.1)
+    low, high = np.quantile(found.paths().sum(axis=1), [0.025, 0.975])
+    assert low < rate[840:].sum() + 5 * 168 < high < 1.25 * low
+    assert found.to_frame()["time"][0] == datetime(2024, 4, 8)
+    assert "in the week from Mon 8 Apr 00:00" in found.summary().findings[0]
+    assert json.dumps(found.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("hours", [48, 100, 150, 215, 260])
+def test_the_sum_works_from_two_days(hours, call_rate, rng):
+    parts = {"Day": rng.poisson(call_rate(hours)), "Silent": np.zeros(hours)}
+    found = forecast_sum(parts, start=MONDAY)
+    assert found.mean.mean() == pytest.approx(parts["Day"].mean(), rel=0.3)
+    assert found.interval()[0].min() >= 0
+    assert (found.backtest is None) == ("rough" in found.summary().findings[1])
+    assert bool(found.notes) == (hours < 210)
+
+
+def test_parts_of_unequal_length_are_refused():
+    with pytest.raises(lk.LikelierError, match="same hours"):
+        forecast_sum({"a": [1, 2], "b": [1]}, start=MONDAY)
