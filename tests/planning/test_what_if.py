@@ -38,7 +38,7 @@ def test_the_sliders_give_what_python_gives(found):
     (widget,) = [b for b in found.summary().walk() if isinstance(b, Widget) and b.kind == "what-if"]
     data, asked = widget.data(), found.what_if(add={2: 40}, growth=0.5).needs
     for row, need in zip(data["rows"], asked.rows(named=True), strict=True):
-        load = 1.5 * row["loads"][data["clusters"].index("2")][data["steps"].index(40)][0]
+        load = 1.5 * row["loads"][1][data["steps"].index(40)][0]
         assert load == pytest.approx(need["erlangs"], abs=1e-3)
         assert np.searchsorted(row["limits"], load) == need["channels"]
 

@@ -38,7 +38,7 @@ def test_the_forecast_covers_the_next_week_of_the_same_network():
     truth = lk.study(log).behaviour.hourly.group_by("hour").agg(pl.sum("calls")).sort("hour")
     low, high = lk.study(past).forecast.interval(0.95)
     calls = truth["calls"].tail(168).to_numpy()
-    assert 0.85 <= np.mean((low <= calls) & (calls <= high))
+    assert np.mean((low <= calls) & (calls <= high)) >= 0.85
     assert np.mean(high - low) < 0.8 * calls.mean()
 
 

@@ -29,14 +29,16 @@ def only_report(out: Path | None) -> None:
 
 def guard(inputs: Iterable[str | Path | None], outputs: Iterable[Path | None]) -> None:
     """Refuse, before any work is done, to write over an input or to write one file twice."""
-    sources = [Path(path) for path in inputs if path is not None and Path(path).exists()]
+    paths = [Path("/dev/stdin" if str(path) == "-" else path) for path in filter(None, inputs)]
+    sources = [path for path in map(Path.expanduser, paths) if path.exists()]
     taken = set()
     for output in filter(None, outputs):
-        if output.exists() and any(output.samefile(source) for source in sources):
+        target = output.expanduser().resolve()
+        if target.exists() and any(map(target.samefile, sources)):
             raise LikelierError(f"{output} is an input of this command. Write to another file.")
-        if output.resolve() in taken:
+        if target in taken:
             raise LikelierError(f"Two outputs are both named {output}. Give each its own file.")
-        taken.add(output.resolve())
+        taken.add(target)
 
 
 def show(result: Result, *, json: bool, out: Path | None = None) -> None:

@@ -11,7 +11,7 @@ from ._progress import Listener, listening, step
 from ._result import Result, plain
 from ._summary import Block, Figure, Section, Table, Widget, format_cell
 from ._text import as_text
-from ._words import counted, listed, percent
+from ._words import capital, counted, listed, percent
 
 __all__ = [
     "ACCENT",
@@ -28,6 +28,7 @@ __all__ = [
     "Table",
     "Widget",
     "as_text",
+    "capital",
     "check_fraction",
     "choose",
     "counted",

@@ -9,7 +9,7 @@ Chart: TypeAlias = "alt.TopLevelMixin"
 
 # Okabe and Ito's colours, which colour-blind readers tell apart, with grey in place of black
 # so that all of them show on a dark page too.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#c9b800", "#8a8f98")
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#e8dc4a", "#6b6f76")
 ACCENT, WARNING, MUTED = PALETTE[0], PALETTE[5], PALETTE[7]
 
 _THEME: dict[str, Any] = {

@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 
 
+def capital(text: str) -> str:
+    """Begin with a capital letter, and leave the rest, which may be a user's label, alone."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Put a number before its noun.
 

@@ -8,18 +8,12 @@ import polars as pl
 from likelier.core import Block, Chart, Figure, LikelierError, Result, Section
 
 from . import _findings, _plot
-from ._demand import AGENTS
 from ._needs import Need
 from ._tables import SHARED, table
 from ._words import busy_period
 
 _TITLE = "Load and channels"
 _MOST_BARS = 15
-_HELD = {
-    "channels": "A channel is held for the whole of each call.",
-    "lines": "Lines are held from ring to hang-up.",
-    AGENTS: "Agents are held only while serving.",
-}
 _NEED_COLUMNS = {
     "channels": "Today",
     "upper_channels": "Next week at most",
@@ -39,7 +33,7 @@ _LOAD_COLUMNS = {
 _REPLAY_COLUMNS = {
     "formula_channels": "Needed by formula",
     "replay_channels": "Needed in replay",
-    "channels": "With",
+    "channels": "Tried with",
     "formula_served": "Served by formula",
     "replay_served": "Served in replay",
 }
@@ -103,6 +97,7 @@ class Capacity(Result):
         findings = [
             *_findings.busiest(self.load, self.interval),
             *_findings.needed(self.needs, dict.fromkeys(need.grade for need in self._needs)),
+            _findings.held(self.load),
             *_findings.installed(self.needs),
             *_findings.unserved(self.load),
             *_findings.replayed(self.replays),
@@ -113,10 +108,9 @@ class Capacity(Result):
         first, shared = self._needs[0], self.needs.filter(SHARED)
         if shared["pool"].n_unique() > 1:
             yield Figure("What each site needs", self.plot, f"So that {first.grade.promise}.")
-        held = " ".join(_HELD[name] for name in self.load["resource"].unique(maintain_order=True))
         caption = (
             f"Today is the log's {busy_period(self.interval)}, surges aside. Next week's stays "
-            f"under the upper bound with a chance of 97.5%. {held}"
+            "under the upper bound with a chance of 97.5%."
         )
         yield table("Needed", shared, _NEED_COLUMNS, caption)
         if first.outlook and first.outlook.mean is not None:
@@ -126,7 +120,8 @@ class Capacity(Result):
         if not self.replays.is_empty():
             caption = (
                 "The real calls of the busiest clock hours, up to ten, are played through the "
-                "channels in order of arrival, and the formula is applied to the same hours."
+                "channels in order of arrival, and the formula is applied to the same hours. "
+                "Together, those hours need a little less than the very busiest."
             )
             yield table("Formula and replay", self.replays, _REPLAY_COLUMNS, caption)
         if not (groups := self.needs.filter(~SHARED)).is_empty():

@@ -5,12 +5,18 @@ from typing import Any
 
 import polars as pl
 
-from likelier.core import counted, listed, percent
+from likelier.core import capital, counted, listed, percent
 
 from ._demand import AGENTS
 from ._grades import Grade
 from ._tables import SHARED
-from ._words import busy_period, capital, erlangs, moment, place
+from ._words import busy_period, erlangs, moment, place
+
+_HELD = {
+    "channels": "Channels, or lines, are held for the whole of each call.",
+    "lines": "Lines are held from ring to hang-up.",
+    AGENTS: "Agents are held only while serving.",
+}
 
 
 def too_short(load: pl.DataFrame, minutes: int) -> list[str]:
@@ -63,6 +69,11 @@ def needed(needs: pl.DataFrame, grades: Iterable[Grade]) -> Iterator[str]:
         yield finding + "."
 
 
+def held(load: pl.DataFrame) -> str:
+    """Say what is being sized."""
+    return " ".join(_HELD[name] for name in load["resource"].unique(maintain_order=True))
+
+
 def installed(needs: pl.DataFrame) -> Iterator[str]:
     """Judge the channels in place, by the pool with the least room."""
     judged = needs.drop_nulls("headroom")
@@ -91,7 +102,7 @@ def unserved(load: pl.DataFrame) -> Iterator[str]:
         fate = (
             "Agents are sized to serve them too, for the mean time of talk"
             if AGENTS in resources
-            else "They add nothing to the load, which would be higher if they were served"
+            else "The load would be higher if they were served"
         )
         yield f"{counted(missed, 'call')} ({percent(missed / calls)}) got no service. {fate}."
 
@@ -110,13 +121,13 @@ def replayed(replays: pl.DataFrame) -> Iterator[str]:
     ):
         if rows := apart.filter(side).rows(named=True):
             cases = [
-                f"{_count(row['replay_channels'], row)} {_at(row)} for {row['grade']}, not "
-                f"{row['formula_channels']:,}"
+                f"{_count(row['replay_channels'], row)} {_at(row)} for {row['grade']} "
+                f"(by formula, {row['formula_channels']:,})"
                 for row in rows
             ]
             yield (
                 f"Warning: a replay of the busiest hours' real calls disagrees with the formula. "
-                f"It needs {listed(cases, most=2)}. {cause}."
+                f"Those hours need {listed(cases, most=2)}. {cause}."
             )
 
 

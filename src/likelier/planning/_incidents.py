@@ -78,7 +78,7 @@ class Incidents(Result):
         ).rows():
             size = "largest " if kinds.count(kind) > 1 else ""
             findings.append(
-                f"The {size}{kind} began on {moment(start)} and lasted {(end - start) / HOUR:.0f} "
+                f"The {size}{kind} began on {moment(start)} and lasted {round((end - start) / HOUR, 1):g} "
                 f"h, with {counted(round(calls), 'call')} where about {usual:,.0f} are usual."
             )
         return findings

@@ -6,11 +6,13 @@ from typing import Any
 import polars as pl
 from numpy.typing import ArrayLike
 
+from likelier.core import capital
+
 from ._demand import Demand
 from ._erlang import Floats, Integers
 from ._grades import Grade
 from ._outlook import Outlook
-from ._words import capital, place
+from ._words import place
 
 NEEDS = {
     "pool": pl.String,

@@ -37,7 +37,7 @@ def history(start: datetime, calls: Floats, spells: pl.DataFrame) -> Chart:
             tooltip=[_time_tip("time"), alt.Tooltip("calls:Q", format=",.0f")],
         )
     )
-    kinds = alt.Scale(domain=["outage", "surge", "lull"], range=[MUTED, WARNING, PALETTE[1]])
+    kinds = alt.Scale(domain=["outage", "surge", "lull"], range=[MUTED, WARNING, PALETTE[2]])
     shades = (
         alt.Chart(_values(spells.select("kind", "start", "end")))
         .mark_rect(opacity=0.45, strokeWidth=2)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from likelier.core import LikelierError, Widget, choose
+from likelier.core import LikelierError, Widget, choose, counted
 from likelier.traffic import OTHER, Load, Traffic
 
 from ._demand import SLOT, Demand
@@ -100,7 +100,9 @@ class Scenarios:
             "New groups are like the cluster's own in size, hours and sites. Growth applies to all "
             "traffic. The ranges are 95% intervals."
         )
-        return [Widget("what-if", "What if", self._slider_data, caption)] if self._needs else []
+        return (
+            [Widget("what-if", "Try a change", self._slider_data, caption)] if self._needs else []
+        )
 
     def _slider_data(self) -> dict[str, Any]:
         shared = [need for need in self._needs if need.demand.kind != "group"]
@@ -113,7 +115,10 @@ class Scenarios:
             _slider_row(need, np.array([[loads[need.demand] for loads in row] for row in found]))
             for need in needs
         ]
-        return {"steps": _STEPS[: len(changes[0])], "clusters": list(self._clusters), "rows": rows}
+        names = [
+            f"{name} ({counted(len(c.seconds), 'group')})" for name, c in self._clusters.items()
+        ]
+        return {"steps": _STEPS[: len(changes[0])], "clusters": names, "rows": rows}
 
     def _loads(self, needs: Sequence[Need], add: Mapping[str, int]) -> dict[Demand, Floats]:
         """Give the median and the interval of the busiest load, once the groups are added."""

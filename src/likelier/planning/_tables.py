@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from likelier.core import Table
+from likelier.core import Table, capital
 
-from ._words import capital, place
+from ._words import place
 
 SHARED = pl.col("kind") != "group"
 

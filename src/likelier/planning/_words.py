@@ -18,11 +18,6 @@ def place(pool: str, kind: str) -> str:
     return "the whole system" if kind == "total" else f"{kind} {pool}"
 
 
-def capital(text: str) -> str:
-    """Begin with a capital letter, and leave the rest, which may be a user's label, alone."""
-    return text[:1].upper() + text[1:]
-
-
 def busy_period(minutes: int) -> str:
     """Name the busiest interval."""
     return "busy hour" if minutes == 60 else f"busiest {minutes}-minute interval"

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 import polars as pl
 
-from likelier.core import Result, Section, Widget, listed
+from likelier.core import Result, Section, Widget, capital, listed
 from likelier.discovery import Discovery, Knowledge, discover
 from likelier.graphs import Graph
 from likelier.tables import Loaded
@@ -22,10 +23,12 @@ _WORDS = {
     "mean_channel_time": "mean channel time",
     "max_channel_time": "most channel time",
 }
-_QUESTIONS = (("calls", "mean_duration"), ("calls", "mean_sites"), ("mean_duration", "mean_sites"))
-_HOUR, _WEEKDAY, _DAY, _REST = "hour of day", "weekday", "(day)", "(the rest)"
+# The other measures largely follow from these by arithmetic, and so are never their causes.
+_MAIN = ("number of calls", "mean duration", "mean sites")
+_HOUR, _WEEKDAY, _REST = "hour of day", "weekday", "(the rest)"
 _HOUR_EDGES = (6, 9, 13, 17, 21)
 _BINS = 4
+_CAP = 0.99
 _MOST_APART = 30
 _MOST_ATTRIBUTES = 3
 _AMPLE_ROWS, _MOST_ROWS, _FEWEST_ROWS = 20_000, 60_000, 40
@@ -98,33 +101,59 @@ def find_dependencies(behaviour: Behaviour, *, seed: int) -> Dependencies | None
 def _discover(rows: pl.DataFrame, behaviour: Behaviour, seed: int) -> Discovery | None:
     if len(rows) < _FEWEST_ROWS:
         return None
-    rows, hour = _pooled(rows, behaviour.per, seed), pl.col("hour").dt
-    taken = {_HOUR, _WEEKDAY, _DAY, *_WORDS.values()}
-    telling = [a for a in behaviour.attributes if a not in taken and _tells(rows[a])]
-    causes = rows.select(
-        hour.hour().alias(_HOUR),
-        hour.strftime("%u %a").alias(_WEEKDAY),
-        pl.col(behaviour.per, *telling[:_MOST_ATTRIBUTES]).cast(pl.String),
-    )
-    measures = rows.select(pl.col(name).alias(_WORDS[name]) for name in behaviour.measures)
-    causes, measures = (
-        frame.select(c for c in frame if c.drop_nulls().n_unique() > 1)
-        for frame in (causes, measures)
-    )
-    if not measures.width or causes.width + measures.width < 2:
+    rows = _pooled(rows, behaviour.per, seed)
+    causes, measures = _causes(rows, behaviour), _measures(rows, behaviour)
+    main = [name for name in measures if name in _MAIN]
+    derived = [name for name in measures if name not in _MAIN]
+    if not measures or len(causes) + len(measures) < 2:
         return None
     # Hours of one day share their weather and events, so whole days are resampled.
     days = rows["hour"].dt.date()
     blocks = days if days.n_unique() >= _FEWEST_DAYS else rows[behaviour.per]
-    edges = {_HOUR: _HOUR_EDGES} if _HOUR in causes else {}
+    # The main measures stay numbers. In bins, a mean would seem to depend on the number of calls
+    # just because a mean of few calls varies more.
+    bins = dict.fromkeys(derived, _BINS) | ({_HOUR: _HOUR_EDGES} if _HOUR in causes else {})
     return discover(
-        Loaded(measures.hstack(causes), declared=frozenset(causes.columns + measures.columns)),
-        knowledge=Knowledge(causes=causes.columns),
-        bins=dict.fromkeys(measures.columns, _BINS) | edges,
+        Loaded(pl.DataFrame(measures | causes), declared=frozenset(measures | causes)),
+        knowledge=Knowledge(causes=list(causes), tiers=[tier for tier in (main, derived) if tier]),
+        bins=bins,
         resamples=_RESAMPLES if blocks.n_unique() >= _FEWEST_DAYS else 0,
         blocks=blocks.cast(pl.String).to_list(),
         seed=seed,
     )
+
+
+def _causes(rows: pl.DataFrame, behaviour: Behaviour) -> dict[str, pl.Series]:
+    taken = {_HOUR, _WEEKDAY, *_WORDS.values()}
+    telling = [a for a in behaviour.attributes if a not in taken and _tells(rows[a])]
+    labels = {
+        name: rows[name].cast(pl.String) for name in (behaviour.per, *telling[:_MOST_ATTRIBUTES])
+    }
+    causes = {_HOUR: rows["hour"].dt.hour(), _WEEKDAY: _kind_of_day(rows), **labels}
+    return {name: cause for name, cause in causes.items() if _varies(cause)}
+
+
+def _kind_of_day(rows: pl.DataFrame) -> pl.Series:
+    """Part the weekdays where their calls differ most. Seven would spread the rows too thin."""
+    hour, calls = pl.col("hour").dt, pl.col("calls")
+    levels = rows.group_by(number=hour.weekday(), name=hour.strftime("%a")).agg(
+        calls.sum() / pl.col("hour").dt.date().n_unique()
+    )
+    ranked = levels.sort("calls", "number")
+    quiet = ranked.head(ranked["calls"].diff().arg_max() or 0).sort("number")["name"]
+    is_quiet = hour.strftime("%a").is_in(quiet.implode())
+    kind = pl.when(is_quiet).then(pl.lit(listed(quiet))).otherwise(pl.lit("other days"))
+    return rows.select(kind).to_series()
+
+
+def _measures(rows: pl.DataFrame, behaviour: Behaviour) -> dict[str, pl.Series]:
+    """Cap each measure's few extreme values, and drop one that repeats another."""
+    kept: dict[str, pl.Series] = {}
+    for name in behaviour.measures:
+        values = rows[name].clip(upper_bound=rows[name].quantile(_CAP, "higher"))
+        if _varies(values) and not any(map(values.equals, kept.values())):
+            kept[_WORDS[name]] = values
+    return kept
 
 
 def _pooled(rows: pl.DataFrame, per: str, seed: int) -> pl.DataFrame:
@@ -149,15 +178,18 @@ def _tells(attribute: pl.Series) -> bool:
     return 1 < attribute.drop_nulls().n_unique() <= _MOST_APART
 
 
+def _varies(column: pl.Series) -> bool:
+    return column.drop_nulls().n_unique() > 1
+
+
 def _answers(found: Discovery) -> Iterator[str]:
-    nodes, calls = found.graph.nodes, _WORDS["calls"]
-    if calls in nodes:
-        linked = listed(sorted(found.graph.neighbours(calls))) or "nothing else that was measured"
-        yield f"The number of calls in an hour is directly linked to {linked}."
-    for pair in _QUESTIONS:
-        a, b = (_WORDS[name] for name in pair)
-        if a in nodes and b in nodes:
-            yield found.explain(a, b)
+    main = [name for name in _MAIN if name in found.graph.nodes]
+    derived, calls = set(_WORDS.values()) - set(_MAIN), _MAIN[0]
+    if calls in main:
+        linked = listed(sorted(set(found.graph.neighbours(calls)) - derived))
+        yield f"The number of calls in an hour is directly linked to {linked or 'nothing else'}."
+    for a, b in combinations(main, 2):
+        yield capital(found.explain(a, b))
 
 
 def _part(title: str, found: Discovery, playground: bool) -> Section:
@@ -167,4 +199,4 @@ def _part(title: str, found: Discovery, playground: bool) -> Section:
         for block in section.blocks
         if playground or not (isinstance(block, Widget) and block.kind == "playground")
     ]
-    return replace(section, title=title, blocks=blocks)
+    return replace(section, title=title, findings=[*map(capital, section.findings)], blocks=blocks)
