@@ -29,27 +29,30 @@ COMMANDS = {
 }
 
 
-def build_app() -> App:
-    """Assemble the command line."""
+def build_app(words: Sequence[str] = ()) -> App:
+    """Assemble the command line. The command that ``words`` name brings its own, longer help."""
+    asked = words[0] if words and words[0] in COMMANDS else None
     app = App(
         name="likelier",
         help="What depends on what, which kinds there are, what comes next, and how far to "
         "trust each answer.",
-        help_format="plaintext",
+        help_format="markdown" if asked else "plaintext",  # which wraps better, but loads slowly
         default_parameter=Parameter(negative=()),
         result_action="return_none",
         suppress_keyboard_interrupt=False,
     )
     for order, (name, summary) in enumerate(COMMANDS.items()):
-        app.command(f"likelier.cli._{name}:{name}", name=name, help=summary, sort_key=order)
+        brief = None if name == asked else summary
+        app.command(f"likelier.cli._{name}:{name}", name=name, help=brief, sort_key=order)
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return 0, or 2 for bad input, or 130 if interrupted."""
+    words = sys.argv[1:] if arguments is None else arguments
     try:
         with showing_progress():
-            build_app()(arguments, exit_on_error=False, print_error=False)
+            build_app(words)(words, exit_on_error=False, print_error=False)
     except (LikelierError, CycloptsError) as error:
         print(f"likelier: {error}", file=sys.stderr)
         return 2

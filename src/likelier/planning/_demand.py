@@ -116,16 +116,25 @@ class Demand:
     @cached_property
     def envelope(self) -> Floats:
         """The highest sliding load that was centred in each hour of the week."""
-        centred = np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
-        weeks: Floats = _folded(centred, WEEK * SLOTS_AN_HOUR).max(axis=0)
+        weeks: Floats = _folded(self._centred(), WEEK * SLOTS_AN_HOUR).max(axis=0)
         return np.max(weeks.reshape(WEEK, SLOTS_AN_HOUR), axis=1)
 
-    def sliding_excess(self) -> float:
-        """Tell how many times a day's busiest sliding interval exceeds its busiest clock hour."""
-        sliding = _folded(self._sliding(surges=False), DAY * SLOTS_AN_HOUR).max(axis=1)
-        clock = _folded(self.hourly(), DAY).max(axis=1)[: len(sliding)]
-        whole = clock > 0
-        return float(sliding[: len(clock)][whole].sum() / clock[whole].sum()) if whole.any() else 1
+    def weekly_peaks(self, ahead: Floats) -> Floats:
+        """Give each past week's busiest sliding interval, had the week been as busy as the next.
+
+        Args:
+            ahead: Next week's hourly Erlangs.
+        """
+        hourly = self.hourly()
+        hours = np.arange(len(hourly))
+        weeks = hours[::-1] // WEEK  # counted back from the end
+        expected = np.where(np.isnan(hourly), 0, ahead[(hours - len(hours)) % WEEK])
+        seen, expected = (np.bincount(weeks, np.nan_to_num(side)) for side in (hourly, expected))
+        peaks = np.zeros(len(seen))
+        np.maximum.at(peaks, weeks, _folded(self._centred(), SLOTS_AN_HOUR).max(axis=1)[hours])
+        telling = (seen > 0) & (expected >= 0.75 * expected.max())
+        scaled: Floats = peaks[telling] * expected[telling] / seen[telling]
+        return scaled
 
     def within_the_hour(self) -> Floats:
         """Give each interval's usual load as a multiple of its hour's, for the hours of a day."""
@@ -146,6 +155,9 @@ class Demand:
         if not surges:
             loads[np.convolve(self.timeline.surging, window, "valid") > 0] = 0
         return loads
+
+    def _centred(self) -> Floats:
+        return np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
 
     def _highest(self, loads: Floats) -> Peak:
         # Rounded, so that the earliest of equal intervals wins whatever the order of summing.

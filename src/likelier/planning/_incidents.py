@@ -77,9 +77,10 @@ class Incidents(Result):
             "kind", keep="first", maintain_order=True
         ).rows():
             size = "largest " if kinds.count(kind) > 1 else ""
+            hours = round((end - start) / HOUR, 1)
             findings.append(
-                f"The {size}{kind} began on {moment(start)} and lasted {round((end - start) / HOUR, 1):g} "
-                f"h, with {counted(round(calls), 'call')} where about {usual:,.0f} are usual."
+                f"The {size}{kind} began on {moment(start)} and lasted {hours:g} h, "
+                f"with {counted(round(calls), 'call')} where about {usual:,.0f} are usual."
             )
         return findings
 

@@ -63,7 +63,19 @@ def _forecast(demand: Demand, seed: int) -> Outlook:
     ahead = forecast(hourly, horizon=WEEK, seasons=[DAY, WEEK], seed=seed)
     split = demand.within_the_hour()[(len(hourly) + np.arange(WEEK)) % DAY]
     return Outlook(
-        peaks=ahead.paths(DRAWS).max(axis=1) * demand.sliding_excess(),
+        peaks=_peaks(ahead.paths(DRAWS).max(axis=1), demand.weekly_peaks(ahead.mean)),
         mean=(ahead.mean[:, None] * split).ravel(),
         upper=(ahead.quantile(UPPER)[:, None] * split).ravel(),
     )
+
+
+def _peaks(drawn: Floats, past: Floats) -> Floats:
+    """Take the spread from the sample paths' peaks, but the centre from past weeks' own.
+
+    A path knows only clock hours, and a model's tails say little about the top of 168 of them.
+    The centre is an estimate too, which widens the spread.
+    """
+    if not len(past) or not (middle := np.median(drawn)):
+        return drawn
+    peaks: Floats = np.median(past) * (drawn / middle) ** np.sqrt(1 + 1 / len(past))
+    return peaks
