@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -56,6 +57,13 @@ def test_influence_and_words_name_what_marks_each_class(found):
     assert per_class @ shares == pytest.approx(influence["overall"].to_numpy(), rel=0.01)
     assert "low kg" in found.descriptions[0]
     assert "sound = moo" in found.descriptions[2]
+
+
+def test_a_class_marked_by_its_spread_is_given_a_range():
+    spreads = np.resize([1, 1, 20], 900)[:, None]
+    found = lk.cluster(np.random.default_rng(0).normal(0, spreads, (900, 3)).round(1))
+    assert re.match(r"middling \w+ \(mostly -1\.[234] to 1\.[234]\)", found.descriptions[0])
+    assert found.descriptions[1].startswith("varied")
 
 
 def test_kmeans_has_the_same_interface():
@@ -268,6 +276,8 @@ class TestSaving:
             lambda state: state["mixture"]["statistics"][0].pop(),
             lambda state: state["mixture"]["blocks"].append({"columns": [0, 0], "statistics": []}),
             lambda state: state.update(centres=[[0.0]] * 3),
+            lambda state: state["mixture"]["families"][0].update(centre=[]),
+            lambda state: state["mixture"]["families"][0].update(family="log-normal", centre=1e3),
             lambda state: state.update(informative_gaps=[9]),
         ],
     )

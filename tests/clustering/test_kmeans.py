@@ -34,15 +34,15 @@ def test_nearest_holds_far_from_the_origin():
     assert (nearest(points, centres) == cdist(points, centres).argmin(axis=1)).all()
 
 
-def test_a_weighted_cut_is_the_best_of_all():
-    rng = np.random.default_rng(0)
-    points, weights = rng.normal(0, [3, 1], (9, 2)), rng.uniform(0.2, 3, 9)
+@pytest.mark.parametrize("last", [0.02, 3])
+def test_a_weighted_cut_is_the_best_of_all(last):
+    points, weights = np.array([[0.0], [1], [4], [5], [14]]), np.array([1, 2, 2, 1, last])
 
     def cost(labels):
         parts = [(points[labels == at], weights[labels == at]) for at in set(labels)]
         return sum(w @ ((x - np.average(x, 0, w)) ** 2).sum(axis=1) for x, w in parts)
 
-    least = min(cost(np.array(labels)) for labels in itertools.product((0, 1), repeat=9))
+    least = min(cost(np.array(labels)) for labels in itertools.product((0, 1), repeat=5))
     assert cost(kmeans(points, k=2, weights=weights).labels) == pytest.approx(least)
 
 

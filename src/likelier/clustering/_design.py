@@ -146,8 +146,8 @@ def _block_features(block: Block, own: Floats) -> tuple[list[Floats], NDArray[np
     """Combine the columns' own statistics (rows by columns by 4), with zeros for gaps."""
     seen = own[..., 0] > 0
     present = seen.any(axis=1, keepdims=True)
-    x = np.hstack([present, own[..., 1]])
+    x: Floats = np.hstack([present, own[..., 1]])
     usual = own[..., 3].sum(axis=0) / np.maximum(seen.sum(axis=0), 1)
-    least = np.where(seen, own[..., 3], usual * present)
+    least = np.where(seen, own[..., 3], usual * x[:, :1])
     products = [x[:, a, None] * x[:, a:] for a in range(block.columns + 1)]
     return [*products, least], gap_patterns(present & ~seen) << 1

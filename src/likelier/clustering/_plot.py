@@ -47,7 +47,7 @@ def map_chart(places: Floats, k: int) -> Chart:
         for row, cluster, x, y in places.tolist()
     ]
     numbers = list(range(1, k + 1))
-    shapes = [_SHAPES[at // len(PALETTE) % len(_SHAPES)] for at in range(k)]
+    shapes = [_SHAPES[(at + at // len(PALETTE)) % len(_SHAPES)] for at in range(k)]
     legend = alt.Legend(title="Cluster", columns=10)
     chart = alt.Chart({"values": rows}, height=340).mark_point(filled=True, size=30, opacity=0.7)
     return themed(

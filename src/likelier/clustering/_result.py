@@ -141,7 +141,10 @@ class Clustering(Result):
         method = "autoclass" if model.centres is None else "kmeans"
         rows = np.empty(0, np.intp), np.empty((0, k))
         notes = tuple(map(str, state["notes"]))
-        return cls(method, *rows, sizes, scores, model, bool(state["k_given"]), notes=notes)
+        found = cls(method, *rows, sizes, scores, model, bool(state["k_given"]), notes=notes)
+        with np.errstate(over="raise", invalid="raise"):
+            found.summary()  # numbers out of range show here, and not at first use
+        return found
 
     @cached_property
     def _traits(self) -> list[Trait]:

@@ -210,4 +210,5 @@ def _cost(design: Design, k: int) -> float:
         k * float(np.bitwise_count(own.patterns).sum()) * (20 + 2 * own.block.columns)
         for own in design.gaps
     )
-    return 3e4 * len(design.terms) + rows * per_row + blocks + gaps + 10 * k * design.spans[-1].stop
+    fitting = 3e4 * len(design.terms) + 10 * k * design.spans[-1].stop
+    return float(rows * per_row + fitting + blocks + gaps)

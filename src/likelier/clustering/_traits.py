@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from likelier.core import format_cell, listed, percent
-from likelier.distributions import Categorical, Count, Family, Floats, Normal
+from likelier.distributions import Categorical, Count, Family, Floats, LogNormal, Normal
 from likelier.tables import Column
 
 from ._mixture import Mixture
@@ -14,6 +14,7 @@ from ._mixture import Mixture
 _MOST_TRAITS = 3
 _SLIGHT_INFLUENCE = 0.03
 _SLIGHT_SHIFT = 0.35
+_DECILES = np.array([-1.28, 1.28])
 
 
 @dataclass(frozen=True)
@@ -58,21 +59,29 @@ def describe(found: Sequence[Trait], cluster: int) -> str:
 def _trait(column: Column, family: Family, statistics: Floats, shares: Floats) -> Trait:
     if isinstance(family, Categorical):
         return _category(column, family, statistics, shares)
-    both = np.vstack([statistics, statistics.sum(axis=0)])
+    both, ranges = np.vstack([statistics, statistics.sum(axis=0)]), {}
     if isinstance(family, Normal):
         belief = family.posterior(both)
         middles, ratios = family.restore(belief.mean), belief.variance[:-1] / belief.variance[-1]
         shifts = (belief.mean[:-1] - belief.mean[-1]) / np.sqrt(belief.variance[-1])
         influence = (ratios - 1 - np.log(ratios) + shifts**2) / 2
+        # Where a cluster's middle is the usual one, it is the spread that marks it.
+        for at in np.flatnonzero(np.abs(shifts) < _SLIGHT_SHIFT).tolist():
+            ends = family.restore(belief.mean[at] + _DECILES * np.sqrt(belief.variance[at]))
+            low, high = _rounded(family.nearest(ends), column.precision)
+            spread = "varied" if ratios[at] > 1 else "middling"
+            ranges[at] = f"{spread} {column.name} (mostly {low} to {high})"
     else:
         assert isinstance(family, Count)
         middles = family.rate(both)
         ratios, excess = middles[:-1] / middles[-1], middles[:-1] - middles[-1]
         shifts, influence = excess / np.sqrt(middles[-1]), middles[:-1] * np.log(ratios) - excess
     *typical, usual = _rounded(middles, column.precision)
+    mean = "geometric mean" if isinstance(family, LogNormal) else "mean"
     phrases = [
-        f"{_adjective(shift, ratio)} {column.name} (about {own}, against {usual} overall)"
-        for shift, ratio, own in zip(shifts, ratios, typical, strict=True)
+        ranges.get(at)
+        or f"{'high' if shift > 0 else 'low'} {column.name} ({mean} {own}, against {usual} overall)"
+        for at, (shift, own) in enumerate(zip(shifts, typical, strict=True))
     ]
     overall = float(shares @ influence)
     return Trait(
@@ -96,12 +105,6 @@ def _category(column: Column, family: Categorical, counts: Floats, shares: Float
     shifts = (own[:, at] - usual[at]) / np.sqrt(usual[at] * (1 - usual[at]))
     label, overall = f"{column.name} = {states[at]}", float(shares @ influence)
     return Trait(column.name, family.kind, overall, influence, typical, phrases, label, shifts)
-
-
-def _adjective(shift: float, variance_ratio: float) -> str:
-    if abs(shift) >= _SLIGHT_SHIFT:
-        return "high" if shift > 0 else "low"
-    return "varied" if variance_ratio > 1 else "middling"
 
 
 def _rounded(numbers: Floats, precision: float) -> list[str]:

@@ -90,9 +90,10 @@ def family_from_state(state: Mapping[str, Any]) -> Family:
         >>> family_from_state(Count(2.0).to_state())
         Count(mean=2.0, shape=1.0)
     """
+    family = _FAMILIES[state["family"]]
     settings: dict[str, Any] = {
-        name: tuple(map(float, value)) if isinstance(value, list | tuple) else float(value)
+        name: tuple(map(float, value)) if family is Categorical else float(value)
         for name, value in dict(state).items()
         if name != "family"
     }
-    return _FAMILIES[state["family"]](**settings)
+    return family(**settings)

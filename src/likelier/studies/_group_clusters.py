@@ -165,8 +165,8 @@ class GroupClusters(Result):
         header = ("Cluster", "Groups", "Share of calls", "Members, busiest first")
         yield Table("Clusters", header, rows, {"Share of calls": ".1%"})
         frame = self.to_frame().sort("calls", descending=True, maintain_order=True)
-        header = ("Group", "Cluster", "Calls", "Few calls", "By k-means", "By AutoClass")
-        yield Table("Each group's cluster", header, frame.rows(), detail=True)
+        fields = ("Group", "Cluster", "Calls", "Few calls", "By k-means", "By AutoClass")
+        yield Table("Each group's cluster", fields, frame.rows(), detail=True)
 
 
 def cluster_groups(
