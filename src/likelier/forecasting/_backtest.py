@@ -59,7 +59,7 @@ class Backtests(Result):
             f"{counted(len(self.series), 'series', 'series')}. The {self.winner} has the least "
             "mean error (MASE)."
         )
-        columns = ("method", "series won", "mean MASE", "95% interval held")
+        columns = ("Method", "Series won", "Mean MASE", "95% interval held")
         formats = {columns[2]: ".3f", columns[3]: ".1%"}
         table = Table("Backtest", columns, self.overall.rows(), formats)
         return Section("Backtest", [finding], [table], self.notes)

@@ -141,7 +141,8 @@ def _zeros(record: Record, expected: Floats, offset: float) -> Floats:
         rate = np.exp(middle := (low + high) / 2) / offset
         too_many = np.exp(-rate * (record.forecasts + offset)).mean() > share
         low, high = (middle, high) if too_many else (low, middle)
-    return np.minimum(np.exp(-rate * (expected + offset)), 0.999)
+    zeros: Floats = np.minimum(np.exp(-rate * (expected + offset)), 0.999)
+    return zeros
 
 
 def _copula(scores: Floats, record: Record, target: Target) -> Copula:

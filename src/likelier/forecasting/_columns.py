@@ -17,6 +17,7 @@ from ._series import numbers
 UNNAMED = "(none)"
 
 _MOST_LABELS = 30
+_QUARTER = r"(?i)^(\d{4})[-/ ]?Q([1-4])$"
 # A smaller whole number counts steps or years; a larger one spells a date or counts from 1970.
 _LEAST_STAMP = 10**7
 
@@ -121,6 +122,9 @@ def _times(column: pl.Series, table: str) -> pl.Series:
             column = (100 * known + 1).cast(pl.Int64)
         elif (known.abs() < _LEAST_STAMP).all():
             return known.cast(pl.Int64)
+    elif column.dtype == pl.String and column.str.contains(_QUARTER).all():
+        year, quarter = (column.str.extract(_QUARTER, group).cast(pl.Int64) for group in (1, 2))
+        column = 10_000 * year + 100 * (3 * quarter - 2) + 1
     times = as_times(column, name=table)
     if times.dtype == pl.Datetime:
         times = times.dt.replace_time_zone(None)

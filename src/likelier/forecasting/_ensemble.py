@@ -179,4 +179,4 @@ def _weigh(errors: Floats, evidence: int, *, squared: bool) -> Floats:
     sizes = np.nan_to_num(sizes, nan=np.inf) + 1e-300
     sharpness = 1.0 if squared else 0.4
     weights: Floats = (sizes.min() / sizes) ** (sharpness * math.sqrt(evidence))
-    return weights / weights.sum()
+    return weights / float(weights.sum())

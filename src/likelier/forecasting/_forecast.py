@@ -103,7 +103,7 @@ class Forecast(Prediction):
     def summary(self) -> Section:
         """Say what to expect, and how the method fared against the baselines."""
         rows, tried = list(self.models.items()), self.backtest
-        models = Table("Models", ("model", "weight"), rows, {"weight": ".0%"}, bars="weight")
+        models = Table("Models", ("Model", "Weight"), rows, {"Weight": ".0%"}, bars="Weight")
         blocks: list[Block] = [*self._blocks(), *(tried.blocks() if tried else ()), models]
         trust = tried.verdict() if tried else "There are too few values to test the forecast on."
         title = f"Forecast of {self._series.name}"

@@ -89,7 +89,8 @@ class Grid:
             case "month":
                 return ticks.astype("M8[M]").astype("M8[us]")
             case "month end":
-                return ((ticks + 1).astype("M8[M]").astype("M8[D]") - 1).astype("M8[us]")
+                firsts: Times = (ticks + 1).astype("M8[M]").astype("M8[D]")
+                return (firsts - 1).astype("M8[us]")
         return ticks.astype("M8[us]")
 
     def shifted(self, steps: int) -> Self:

@@ -152,12 +152,13 @@ def read_more(y: Any, regressors: Any, known: Mapping[str, Series], layout: Layo
         raise LikelierError("This model was fitted without times. Give the next values as numbers.")
     table = _table(y)
     groups, notes = layout.columns.split(table)
+    if unknown := listed([repr(key) for key in groups if key not in known], most=5):
+        notes.append(f"Left out, since they have no model: {unknown}.")
+    if not (groups := {key: rows for key, rows in groups.items() if key in known}):
+        raise LikelierError(f"No series of {table.name} has a model: {unknown}. Fit them anew.")
     fresh, placing = layout.place(groups, {key: series.grid for key, series in known.items()})
-    if unknown := [repr(key) for key in fresh if key not in known]:
-        notes.append(f"Left out, since they have no model: {listed(unknown, most=5)}.")
     series = dict(known)
-    for key in known.keys() & fresh.keys():
-        new = fresh[key]
+    for key, new in fresh.items():
         at = int(known[key].grid.nearest(new.grid.times(np.arange(1)))[0])
         extra = {**new.regressors, **named_columns(regressors)}
         series[key] = known[key].extended(new.values, extra, at)

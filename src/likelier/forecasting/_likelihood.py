@@ -92,7 +92,7 @@ class Likelihood:
         BFGS updates instead (Fletcher and Xu 1987).
         """
         fit, damping, gain = self.at(start), 1e-2, math.inf
-        move = slope = np.zeros(len(start))
+        move = slope = np.zeros_like(start)
         curvature = identity = np.eye(len(start))
         for _ in range(steps if len(start) and fit.variance > 0 else 0):
             before, (slope, gauss_newton) = slope, self._derivatives(fit)
@@ -124,7 +124,7 @@ class Likelihood:
         nudged = map(self.at, fit.point + _NUDGE * np.eye(len(fit.point)))
         jacobian = (np.array([near.residuals * near.stretch for near in nudged]) - here) / _NUDGE
         jacobian[~np.isfinite(jacobian)] = 0
-        precision = len(here) / max(here @ here, 1e-300)
+        precision = len(here) / max(float(here @ here), 1e-300)
         return -precision * (jacobian @ here), precision * (jacobian @ jacobian.T)
 
 

@@ -89,14 +89,7 @@ class Forecasts(Result):
             f"Forecast {first._series.grid.span(first.horizon)} ahead: "
             f"{counted(len(self), 'series', 'series')}, one for each {by}."
         ]
-        columns = (
-            "series",
-            "next value",
-            "low (95%)",
-            "high (95%)",
-            "mean ahead",
-            "backtest won by",
-        )
+        columns = ("Series", "Next", "Low (95%)", "High (95%)", "Mean ahead", "Backtest won by")
         blocks: list[Block] = [Table("Series", columns, [_row(*item) for item in ranked])]
         if tried:
             verdict = tried.summary()

@@ -53,7 +53,7 @@ def coarsened(series: Series, grid: Grid) -> Series:
             f"{grid.span(1)}. Give a longer --every, or leave it out."
         )
     start, steps = int(steps[0]), steps - steps[0]
-    sums = np.bincount(steps, np.pad(series.values, 1, constant_values=np.nan))
+    sums = _sums(steps, np.pad(series.values, 1, constant_values=np.nan))
     sums[np.bincount(steps) == 0] = np.nan
     inner = slice(int(steps[1]), int(steps[-2]) + 1)
     regressors = {
@@ -75,7 +75,7 @@ def tallies(
     values = np.nan_to_num(np.concatenate([rows.values for rows in groups.values()]))
     # Where each series has one row in a step, that row is a count; otherwise it is one event.
     counts = not any(map(repeats, groups.values())) and grid.holds(distinct)
-    missing = _outages(np.bincount(steps, values if counts else None), grid)
+    missing = _outages(_sums(steps, values if counts else np.ones(len(steps))), grid)
     notes = [f"A step without rows was read as zero{_but(missing, grid)}."]
     if not grid.holds(distinct) or len(distinct) > len(np.unique(steps)):
         missing = np.convolve(missing, np.ones(3))[1:-1] > 0
@@ -83,16 +83,15 @@ def tallies(
     series = {}
     for key, rows in groups.items():
         own, blank = grid.within(rows.times), np.isnan(rows.values)
-        sums = np.bincount(own, np.nan_to_num(rows.values), length)
+        sums = _sums(own, np.nan_to_num(rows.values), length)
         sums[missing | ((np.bincount(own, blank, length) > 0) & (sums == 0))] = np.nan
         extra = {x: np.nan_to_num(_means(own, c, length)) for x, c in rows.regressors.items()}
         series[key] = Series(sums, grid, extra, name)
     return series, notes
 
 
-def _outages(totals: NDArray[np.generic], grid: Grid) -> NDArray[np.bool_]:
+def _outages(counts: Floats, grid: Grid) -> NDArray[np.bool_]:
     """Find the silences that are too long for the point of the season at which they fall."""
-    counts = totals.astype(np.float64)
     periods = [p for p in grid.seasons() or () if p % 1 == 0 and 2 * p <= len(counts)]
     period = int(max(periods, default=1))
     cycles = np.pad(counts, (0, -len(counts) % period), constant_values=np.nan).reshape(-1, period)
@@ -123,10 +122,11 @@ def _partial_ends(distinct: Times, grid: Grid, length: int) -> tuple[bool, bool]
     return bool(before == 0), bool(after == length - 1)
 
 
+def _sums(steps: Integers, values: Floats, length: int = 0) -> Floats:
+    return np.bincount(steps, values, length).astype(np.float64, copy=False)
+
+
 def _means(steps: Integers, values: Floats, length: int) -> Floats:
     known = ~np.isnan(values)
     counts = np.bincount(steps[known], minlength=length)
-    means: Floats = np.bincount(steps[known], values[known], length) / np.where(
-        counts, counts, np.nan
-    )
-    return means
+    return _sums(steps[known], values[known], length) / np.where(counts, counts, np.nan)

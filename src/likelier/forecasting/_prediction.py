@@ -100,7 +100,7 @@ class Prediction(Result):
         """Tabulate the forecast."""
         first, label = len(self._series), self._series.grid.label
         columns = (map(label, range(first, first + self.horizon)), self.mean, *self.interval())
-        names = ("time", "expected", "low (95%)", "high (95%)")
+        names = ("Time", "Expected", "Low (95%)", "High (95%)")
         return Table("Step by step", names, list(zip(*columns, strict=True)), detail=detail)
 
 

@@ -107,10 +107,10 @@ class Sarima(Result):
         if test := self.ljung_box:
             verdict = "still hold a pattern" if test.p_value < CLEAR else "look like noise"
             findings.append(
-                f"The residuals {verdict} (Ljung-Box to lag {test.lags}, p = {test.p_value:.3f})."
+                f"The residuals {verdict} (Ljung-Box to lag {test.lags}, p = {test.p_value:.2g})."
             )
         rows = [(name, x, self.standard_errors[name]) for name, x in self.coefficients.items()]
-        table = Table("Coefficients", ("term", "estimate", "standard error"), rows)
+        table = Table("Coefficients", ("Term", "Estimate", "Standard error"), rows)
         chart = Figure("Autocorrelation of the residuals", self.plot)
         return Section(self.name, findings, [table, chart], self.notes)
 

@@ -9,7 +9,17 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from likelier.core import Chart, Figure, Result, Section, Table, counted, listed, percent
+from likelier.core import (
+    Chart,
+    Figure,
+    Result,
+    Section,
+    Table,
+    counted,
+    format_cell,
+    listed,
+    percent,
+)
 
 from . import _plot
 from ._ensemble import Course
@@ -18,8 +28,8 @@ from ._series import Series
 
 CLEAR = 0.05
 
-_HEADINGS = ("method", "MAE", "MASE", "normalised MSE", "95% interval held", "p against the best")
-_FORMATS = dict(zip(_HEADINGS[2:], (".3f", ".3f", ".1%", ".3f"), strict=True))
+_HEADINGS = ("Method", "MAE", "MASE", "Normalised MSE", "95% interval held", "p against the best")
+_FORMATS = dict(zip(_HEADINGS[2:], (".3f", ".3f", ".1%", ".2g"), strict=True))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,16 +91,26 @@ class Backtest(Result):
         )
 
     def verdict(self) -> str:
-        """Put the result in a sentence."""
-        best, *others = self.scores.iter_rows(named=True)
-        rivals = listed(
-            f"{row['mae']:,.4g} for the {row['method']}{doubt(row['p_value'])}" for row in others
-        )
+        """Put the result in a few sentences."""
         return (
             f"The {self.winner} did best in {counted(self.origins, 'trial')} on held-out values, "
-            f"each {self._series.grid.span(self.horizon)} ahead: a mean absolute error of "
-            f"{best['mae']:,.4g}, against {rivals}. Its 95% intervals held "
-            f"{percent(best['coverage'])} of the outcomes."
+            f"each {self._series.grid.span(self.horizon)} ahead. {self.margin('', 'outcomes')}"
+        )
+
+    def margin(self, unit: str, outcomes: str) -> str:
+        """Say by how much the winner and its rivals missed, and whether its lead is real."""
+        best, *others = self.scores.iter_rows(named=True)
+        rivals = listed(f"{format_cell(row['mae'])} for the {row['method']}" for row in others)
+        unsure = [
+            f"the {row['method']}"
+            for row in others
+            if row["p_value"] is None or row["p_value"] >= CLEAR
+        ]
+        over = "" if len(unsure) == len(others) else f" over {listed(unsure)}"
+        doubt = f" The trials are too few to be sure of its lead{over}." if unsure else ""
+        return (
+            f"It missed by {format_cell(best['mae'])}{unit} on average, against {rivals}.{doubt} "
+            f"Its 95% intervals held {percent(best['coverage'])} of the {outcomes}."
         )
 
     def blocks(self) -> list[Table | Figure]:
@@ -107,11 +127,6 @@ class Backtest(Result):
     def plot(self) -> Chart:
         """Draw each method's error from each origin."""
         return _plot.rivals(self._by_origin)
-
-
-def doubt(p_value: float | None) -> str:
-    """Flag a rival that the winner has not clearly beaten."""
-    return "" if p_value is not None and p_value < CLEAR else " (too close to call)"
 
 
 def diebold_mariano(differences: Floats, overlap: int) -> float | None:

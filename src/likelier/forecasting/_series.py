@@ -133,7 +133,7 @@ def numbers(given: Any, what: str) -> Floats:
         if hasattr(given, "isna"):
             given = given.to_numpy(na_value=np.nan, dtype=object)
         elif np.ma.isMaskedArray(given):
-            given = given.astype(float).filled(np.nan)
+            given = np.ma.filled(given.astype(float), np.nan)
         if np.asarray(given).dtype.kind in "Mmc":
             raise TypeError("they are times or complex")
         values = np.array(given, dtype=np.float64)

@@ -82,7 +82,7 @@ def forecast_sum(
 
     Example:
         >>> rng = np.random.default_rng(0)
-        >>> parts = {"fire": rng.poisson(4, 240), "police": rng.poisson(16, 240)}
+        >>> parts = {"fire": rng.poisson(4, 336), "police": rng.poisson(16, 336)}
         >>> found = forecast_sum(parts, start=datetime(2024, 3, 4), horizon=24)
         >>> round(found.mean.mean()), len(found.backtest.scores)
         (20, 4)

@@ -6,11 +6,11 @@ from itertools import groupby
 
 import numpy as np
 
-from likelier.core import Table, counted, listed, percent
+from likelier.core import Table, counted
 
 from ._filter import Floats
 from ._profiles import Baseline
-from ._scores import Backtest, doubt
+from ._scores import Backtest
 
 DAY, WEEK = 24, 168
 PARTS, TOTAL = "sum of the parts' forecasts", "forecast of the total"
@@ -50,15 +50,10 @@ def trust(winner: str, backtest: Backtest | None) -> str:
             "Treat that forecast as rough: the history is too short to test it against the past. "
             "It is at its best with four weeks or more."
         )
-    best, *others = backtest.scores.iter_rows(named=True)
-    rivals = listed(
-        f"{row['mae']:,.2f} for the {row['method']}{doubt(row['p_value'])}" for row in others
-    )
     plain = "No model beat the plain" if winner in BASELINES else "The best method was the"
     return (
         f"{plain} {winner} when tried on {counted(backtest.origins, 'recent day')}, so it gives "
-        f"these figures. It missed by {best['mae']:,.2f} calls an hour on average, against "
-        f"{rivals}. Its 95% intervals held {percent(best['coverage'])} of the hours."
+        f"these figures. {backtest.margin(' calls an hour', 'hours')}"
     )
 
 
@@ -72,7 +67,7 @@ def days(times: Sequence[datetime], mean: Floats, paths: Floats) -> Table:
         low, high = np.quantile(paths[:, hours].sum(axis=1), _BOUNDS)
         peak = hours[mean[hours].argmax()]
         rows.append((label, mean[hours].sum(), low, high, f"{times[peak]:%H:%M}", mean[peak]))
-    columns = ("day", "calls", "low (95%)", "high (95%)", "busiest hour", "calls then")
+    columns = ("Day", "Calls", "Low (95%)", "High (95%)", "Busiest hour", "Calls then")
     formats = dict.fromkeys((*columns[1:4], columns[5]), ",.0f")
     return Table("Day by day", columns, rows, formats)
 
