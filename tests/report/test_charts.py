@@ -69,3 +69,15 @@ def test_markup_in_a_legend_or_a_tooltip_stays_text(visit, markup):
     expect(page.locator("#tooltip")).to_contain_text(markup)
     expect(page.locator(".role-legend")).to_contain_text("</script>")
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_labels_that_javascript_reserves_are_drawn(visit):
+    names = {"constructor": 0.9, "__proto__": 0.5, "toString": 0.2}
+    page = visit(Space(names, likelihood=PredictedProbability()).update([True]))
+    expect(page.locator(".role-legend-label")).to_contain_text(list(names))
+
+
+def test_a_tap_reads_a_value(visit, forecast):
+    page = visit(forecast, width=360, has_touch=True)
+    page.locator(".canvas svg").first.tap()
+    expect(page.locator("#tooltip")).to_be_in_viewport(ratio=1)

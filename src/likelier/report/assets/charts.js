@@ -1,7 +1,6 @@
 // Drawing each Vega-Lite chart at the page's width. The stylesheet colours its axes.
 "use strict";
 
-const ERRORS_ONLY = 1;
 const TIME_LABELS = {
   minutes: "%H:%M",
   hours: "%H:%M",
@@ -30,6 +29,12 @@ function addZoomTools(figure) {
   onTools(figure, { in: zoom(-500), out: zoom(500), left: drag(0.3), right: drag(-0.3), reset });
 }
 
+/** Vega fails on a label that every object has as a property, as "constructor". Pad it unseen. */
+function withSafeLabels(spec) {
+  const padded = (_, value) => (typeof value === "string" && value in Object.prototype ? `${value}\u2060` : value);
+  return JSON.parse(JSON.stringify(spec), padded);
+}
+
 async function drawChart(figure, spec) {
   const canvas = figure.querySelector(".canvas");
   // A chart that asks to be narrow, such as a small matrix, gets only room for its labels besides.
@@ -45,10 +50,11 @@ async function drawChart(figure, spec) {
   spec.config.font = getComputedStyle(canvas).fontFamily;
   const narrow = canvas.clientWidth < 500;
   const config = {
+    axisDiscrete: { labelLimit: narrow ? 110 : 180 },
     axisTemporal: { format: TIME_LABELS, labelSeparation: 8 },
     legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
   };
-  await vegaEmbed(canvas, spec, { actions: false, renderer: "svg", config, logLevel: ERRORS_ONLY, tooltip: () => {} });
+  await vegaEmbed(canvas, withSafeLabels(spec), { actions: false, renderer: "svg", config, tooltip: () => {} });
   addTooltips(canvas);
   addZoomTools(figure);
   figure.dataset.drawn = "";
