@@ -4,6 +4,7 @@ import pickle
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from likelier.core import LikelierError
@@ -205,3 +206,8 @@ def test_a_used_network_pickles(garden):
 def test_states_that_tie_are_all_named():
     die = Network().add("Die", ["low", "mid", "high"], [0.4, 0.2, 0.4])
     assert "states of Die are low and high, at 40.0% each" in str(die.ask("Die"))
+
+
+def test_a_row_of_pandas_serves_as_evidence_with_its_gaps(garden):
+    row = pd.Series({"Wet": "yes", "Rain": pd.NA, "Sprinkler": np.float32("nan")})
+    assert garden.marginals(given=row) == garden.marginals(given={"Wet": "yes"})

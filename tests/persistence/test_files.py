@@ -97,8 +97,10 @@ def test_a_missing_file_and_a_folder_are_explained(tmp_path):
 def test_what_a_format_cannot_hold_is_refused(tmp_path):
     with pytest.raises(lk.LikelierError, match="holds a network, not a graph"):
         lk.save(GRAPH, tmp_path / "m.bif")
-    with pytest.raises(lk.LikelierError, match=r"Cannot save a dict\. Give a Graph"):
+    with pytest.raises(lk.LikelierError, match=r"Cannot save this dict\. Give a Graph"):
         lk.save({}, tmp_path / "m.json")
+    with pytest.raises(lk.LikelierError, match="Give the model first"):
+        lk.save(tmp_path / "m.json", GRAPH)
     with pytest.raises(ValueError, match="not fitted"):
         lk.save(lk.NaiveBayes(), tmp_path / "m.json")
     assert not list(tmp_path.iterdir())

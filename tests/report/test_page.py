@@ -54,7 +54,7 @@ def luminance(rgb):
 
 
 def test_what_is_no_result_is_refused(tmp_path):
-    with pytest.raises(lk.LikelierError, match="Cannot report on a dict"):
+    with pytest.raises(lk.LikelierError, match="Cannot report on this dict"):
         lk.write_report({}, tmp_path / "report.html")
     assert not list(tmp_path.iterdir())
 

@@ -19,6 +19,7 @@ from ._variable import Variable
 States: TypeAlias = Mapping[str, object] | None
 
 MOST_JOINT_CELLS = 1_000_000
+_GAPS = ("None", "nan", "<NA>")
 _MOST_TRIED = 100
 _FEW_SAMPLES = 100
 
@@ -127,12 +128,14 @@ class Question:
         return codes, self._direction_notes(everything)
 
     def _setting(self, states: States, option: str) -> dict[int, int]:
-        if not (states is None or isinstance(states, Mapping)):
+        if states is None:
+            return {}
+        if not hasattr(states, "items"):  # a row of pandas has them too
             raise LikelierError(f"{option} must be a dict of variables' states, but is {states!r}.")
         setting: dict[int, int] = {}
-        for name, value in (states or {}).items():
+        for name, value in states.items():
             variable = self._variables[number := self._network.number(name)]
-            if value is None or (isinstance(value, float) and math.isnan(value)):
+            if not isinstance(value, str) and str(value) in _GAPS:
                 continue
             if setting.setdefault(number, code := variable.code(value)) != code:
                 raise LikelierError(f"{option} holds two states of {variable.name}. Keep one.")

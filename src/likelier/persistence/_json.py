@@ -38,7 +38,7 @@ def kind_of(model: object) -> str:
         if place in lineage:
             return kind
     kinds = listed((name for _, name in KINDS.values()), last="or")
-    raise LikelierError(f"Cannot save a {type(model).__name__}. Give a {kinds}.")
+    raise LikelierError(f"Cannot save this {type(model).__name__}. Give a {kinds}.")
 
 
 def to_json(model: Any) -> str:

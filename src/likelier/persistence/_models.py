@@ -30,6 +30,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         >>> lk.load(path).edges
         (('Rain', '-->', 'Wet'),)
     """
+    if isinstance(model, str | os.PathLike):
+        raise LikelierError("Give the model first, and then the file: save(model, path).")
     write_pieces(Path(path), _pieces(model, ending_of(Path(path))))
 
 

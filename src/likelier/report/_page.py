@@ -35,7 +35,7 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     """
     if not hasattr(result, "summary"):
         raise LikelierError(
-            f"Cannot report on a {type(result).__name__}. Give a result, such as that of "
+            f"Cannot report on this {type(result).__name__}. Give a result, such as that of "
             "study, explore, discover, cluster or forecast."
         )
     with step("Writing the report"):
@@ -98,4 +98,5 @@ def _chart_runtime() -> Markup:
         "/* Vega, Vega-Lite and Vega-Embed: copyright University of Washington Interactive Data "
         "Lab, under the BSD 3-Clause licence. */"
     )
-    return Markup(f"{notice}\n{vl_convert.javascript_bundle()}")
+    bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
+    return Markup(f"{notice}\n{bundle}")
