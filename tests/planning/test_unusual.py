@@ -28,7 +28,7 @@ def test_a_surge_or_a_lull_is_found_with_its_hours(factor):
 
 def test_a_lasting_change_of_level_is_not_an_incident():
     calls = weeks_of_calls(50)
-    calls[-168:] *= 2
+    calls[-168:] = weeks_of_calls(100, seed=1)[-168:]
     assert unusual_spells(calls) == []
 
 

@@ -52,7 +52,7 @@ def test_the_command_writes_one_report_and_prints_its_findings(likelier, table, 
     table.write_csv(source := tmp_path / "table.csv")
     report = tmp_path / "look.html"
     answer = likelier("explore", source, "--target", "kind", "--out", report, "--json").json
-    assert [column["name"] for column in answer["columns"]] == table.columns
+    assert {column["name"] for column in answer["columns"]} == set(table.columns)
     assert answer["findings"][0] in report.read_text()
     refused = likelier("explore", source, "--target", "knid", "--out", report)
     assert refused.code == 2

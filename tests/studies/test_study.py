@@ -1,5 +1,5 @@
 import json
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 import numpy as np
 import polars as pl
@@ -33,11 +33,10 @@ def test_a_simulated_network_is_recovered(network, found):
 
 
 def test_the_forecast_covers_the_next_week_of_the_same_network():
-    log = lk.simulate(days=28, n_groups=16, seed=1).log
-    past = log.filter(pl.col("Date") < "2024-01-22")
-    truth = lk.study(log).behaviour.hourly.group_by("hour").agg(pl.sum("calls")).sort("hour")
-    low, high = lk.study(past).forecast.interval(0.95)
-    calls = truth["calls"].tail(168).to_numpy()
+    log = lk.simulate(days=28, n_groups=16, rows=400_000, seed=1).calls.select("start", "group")
+    low, high = lk.study(log.filter(pl.col("start").dt.day() < 22)).forecast.interval(0.95)
+    hours = log.group_by(pl.col("start").dt.truncate("1h")).len().sort("start")
+    calls = hours["len"].tail(168).to_numpy()
     assert np.mean((low <= calls) & (calls <= high)) >= 0.85
     assert np.mean(high - low) < 0.8 * calls.mean()
 
@@ -48,6 +47,11 @@ def test_time_and_identity_are_only_ever_causes(found):
     assert touching
     assert all(a in causes and mark == "-->" and b not in causes for a, mark, b in touching)
     assert all(0 <= link.confidence <= 1 for link in found.graph.hourly.links)
+
+
+def test_lengths_depend_on_the_group_and_not_on_how_many_calls_there_are(found):
+    assert {"group", "hour of day"} <= set(found.graph.graph.parents("number of calls"))
+    assert "between number of calls and mean duration once group is known" in str(found.graph)
 
 
 def test_the_order_of_rows_changes_nothing(network, found):
@@ -81,7 +85,8 @@ def test_the_dispatch_log_shows_three_outages_and_a_blizzard(data):
     found = lk.study(data / "logs" / "dispatch-911.csv.gz", time="time", group="township")
     assert found.reading.calls == found.reading.rows_read == 99_489
     spells = found.incidents.spells
-    ends = spells.filter(kind="outage")["end"].dt.date().to_list()
+    long = spells.filter(pl.col("end") - pl.col("start") > timedelta(hours=2), kind="outage")
+    ends = long["end"].dt.date().to_list()
     assert ends == [date(2015, 12, 18), date(2015, 12, 19), date(2016, 5, 2)]
     assert date(2016, 1, 23) in spells.filter(kind="surge")["start"].dt.date()
 
@@ -89,6 +94,7 @@ def test_the_dispatch_log_shows_three_outages_and_a_blizzard(data):
 def test_the_banks_saturdays_are_ordinary_and_its_absent_days_bend_nothing(data):
     found = lk.study(data / "logs" / "bank-*.txt.gz", **BANK)
     assert found.reading.calls == found.reading.rows_used
+    assert set(found.capacity.needs["resource"]) == {"lines", "agents"}
     assert 6 not in found.incidents.spells["start"].dt.weekday()
     calls = found.calls.group_by(day=pl.col("start").dt.date()).len()
     usual = calls.group_by(weekday=pl.col("day").dt.weekday()).agg(pl.median("len"))

@@ -53,13 +53,15 @@ def delayed(channels: Integers, erlangs: Floats) -> Floats:
 
 @kernel
 def _recur(channels: Integers, erlangs: Floats) -> Floats:
-    """Add one channel at a time, which cannot overflow as the factorials would."""
+    """Add one channel at a time, by 1 / B(n) = 1 + n / (a B(n - 1)), which needs no factorial."""
     lost = erlangs.copy()
     for i in range(len(erlangs)):
-        a, b = erlangs[i], 1.0 if erlangs[i] > 0 else 0.0
-        for n in range(1, channels[i] + 1):
-            b = a * b / (n + a * b)
-        lost[i] = b
+        if (a := erlangs[i]) > 0:
+            # The recursion forgets a start that lies nine standard deviations below the load.
+            first, inverse = int(max(min(channels[i], a) - 9 * a**0.5, 0)), 1.0
+            for n in range(first + 1, channels[i] + 1):
+                inverse = 1 + n / a * inverse
+            lost[i] = 1 / inverse
     return lost
 
 

@@ -86,7 +86,7 @@ class Grade:
         """Find the highest load at which each number of channels meets the grade."""
         counts = np.asarray(channels, np.int64)
         low, high = np.zeros(counts.shape), counts / self.share
-        for _ in range(40):
+        for _ in range(32):
             middle = (low + high) / 2
             enough = self.served(counts, middle, holding) >= self.share
             low, high = np.where(enough, middle, low), np.where(enough, high, middle)

@@ -25,6 +25,8 @@ _OBVIOUS = {
     "end date": "enddate stopdate",
     "end": "endtime end stoptime stop endtimestamp enddatetime endedat ended callend callendtime",
     "duration": "duration callduration length calllength dur airtime holdingtime",
+    "talk": "talk talktime talkseconds talksec talkduration billsec service servicetime servetime "
+    "sertime handletime",
     "group": "group talkgroup groupid talkgroupid tgid tg groupname queue queuename callee "
     "skill department team",
     "caller": "caller callerid callingnumber radio radioid unit unitid src source from user userid",
@@ -108,6 +110,10 @@ def _guesses(
             yield "duration", (lengths[0],)
         elif ends:
             yield "end", (*(free("end date")[:1] if are_clocks(sample[ends[0]]) else ()), ends[0])
+    if "talk" not in roles and "duration" in roles:
+        *waits, last = roles["duration"].columns
+        if waits and obvious("talk", [last]):
+            yield "talk", (last,)
     for role in dict.fromkeys(("group", per)):
         if role not in roles and free(role):
             yield role, (free(role)[0],)

@@ -18,6 +18,8 @@ from numpy.typing import NDArray
 from likelier.core import LikelierError, Result, Section, Table, counted
 from likelier.tables import write_table
 
+from ._clock import as_seconds
+
 Floats = NDArray[np.float64]
 
 FIRST_DAY = datetime(2024, 1, 1)  # a Monday
@@ -88,9 +90,9 @@ class Simulation(Result):
             .agg(
                 pl.col("start").min(),
                 pl.col("group", "caller").first().cast(pl.String),
-                duration=pl.col("milliseconds").max() / 1000,
+                duration=as_seconds(pl.col("milliseconds").max()),
                 sites=pl.len(),
-                channel_time=pl.col("milliseconds").sum() / 1000,
+                channel_time=as_seconds(pl.col("milliseconds").sum()),
             )
             .drop("call")
             .sort("start", "group", "caller")
