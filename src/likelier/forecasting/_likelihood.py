@@ -104,7 +104,8 @@ class Likelihood:
             else:
                 curvature = gauss_newton + 1e-9 * identity
             for _ in range(12):
-                move = np.linalg.solve(curvature + damping * len(fit.residuals) * identity, slope)
+                damped = curvature + damping * len(fit.residuals) * identity
+                move = np.linalg.solve(damped, slope).astype(np.float64, copy=False)
                 move /= max(1.0, np.abs(move).max())
                 trial = self.at(np.clip(fit.point + move, -_BOUND, _BOUND))
                 if trial.loglik > fit.loglik:

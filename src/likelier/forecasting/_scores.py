@@ -101,13 +101,11 @@ class Backtest(Result):
         """Say by how much the winner and its rivals missed, and whether its lead is real."""
         best, *others = self.scores.iter_rows(named=True)
         rivals = listed(f"{format_cell(row['mae'])} for the {row['method']}" for row in others)
-        unsure = [
-            f"the {row['method']}"
-            for row in others
-            if row["p_value"] is None or row["p_value"] >= CLEAR
-        ]
-        over = "" if len(unsure) == len(others) else f" over {listed(unsure)}"
-        doubt = f" The trials are too few to be sure of its lead{over}." if unsure else ""
+        tested = [row for row in others if row["p_value"] is not None]
+        beaten = [f"the {row['method']}" for row in tested if row["p_value"] < CLEAR]
+        doubt = " The trials are too few to be sure of its lead."
+        if beaten:
+            doubt = f" Only its lead over {listed(beaten)} is sure." * (len(beaten) < len(others))
         return (
             f"It missed by {format_cell(best['mae'])}{unit} on average, against {rivals}.{doubt} "
             f"Its 95% intervals held {percent(best['coverage'])} of the {outcomes}."

@@ -53,7 +53,9 @@ class SumForecast(Prediction):
             _sum_words.days(times, self.mean, paths),
         ]
         if len(self.parts) > 1:
-            blocks.append(Figure("Expected calls of each part, from its own models", self._stack))
+            blocks.append(
+                Figure("Expected calls of each cluster, from its own models", self._stack)
+            )
         if self.backtest:
             blocks += self.backtest.blocks()
         return Section("Forecast", findings, [*blocks, self._steps(detail=True)], self.notes)
@@ -69,7 +71,7 @@ class SumForecast(Prediction):
 def forecast_sum(
     parts: Mapping[str, ArrayLike], *, start: datetime, horizon: int = WEEK, seed: int = 0
 ) -> SumForecast:
-    """Forecast a total of hourly calls whose parts, such as clusters of groups, are known.
+    """Forecast a total of hourly calls from its parts, the clusters of groups.
 
     The sum of the parts' forecasts, a forecast of the total, last week's calls and the
     hour-of-week mean compete on daily origins over the last four weeks. The best one forecasts.

@@ -13,7 +13,7 @@ from ._profiles import Baseline
 from ._scores import Backtest
 
 DAY, WEEK = 24, 168
-PARTS, TOTAL = "sum of the parts' forecasts", "forecast of the total"
+PARTS, TOTAL = "sum of the clusters' forecasts", "forecast of the total"
 BASELINES = {
     "hour-of-week mean": Baseline(WEEK, average=True),
     "repeat of last week": Baseline(WEEK, average=False),
