@@ -56,9 +56,10 @@ def _recur(channels: Integers, erlangs: Floats) -> Floats:
     """Add one channel at a time, by 1 / B(n) = 1 + n / (a B(n - 1)), which needs no factorial."""
     lost = erlangs.copy()
     for i in range(len(erlangs)):
-        if (a := erlangs[i]) > 0:
+        a, inverse = erlangs[i], 1.0
+        if a > 0:
             # The recursion forgets a start that lies nine standard deviations below the load.
-            first, inverse = int(max(min(channels[i], a) - 9 * a**0.5, 0)), 1.0
+            first = int(max(min(float(channels[i]), a) - 9 * a**0.5, 0.0))
             for n in range(first + 1, channels[i] + 1):
                 inverse = 1 + n / a * inverse
             lost[i] = 1 / inverse
