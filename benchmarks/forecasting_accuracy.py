@@ -3,7 +3,8 @@
 The point forecast is `.mean`. M4 Hourly has 414 series, forecast 48 hours ahead; MASE and the
 interval score MSIS are scaled by the training data's lag-24 naive error, and the other rows are
 the competition's published figures. The real logs are forecast for each of their last 28 days,
-by models chosen and fitted before the first of them. The last table backtests series that ship
+by models chosen and fitted before the first of them. The bank's log is short, and its days were
+among those on which the method itself was developed. The last table backtests series that ship
 with statsmodels.
 """
 

@@ -10,7 +10,7 @@ import numpy as np
 from ._calibration import Record, Target, calibrate
 from ._filter import Floats, Integers
 from ._outlook import Outlook
-from ._profiles import Baseline
+from ._profiles import Baseline, Rhythm
 from ._search import Model, search
 from ._series import Series
 
@@ -48,6 +48,8 @@ class Ensemble:
         weights = everyone.course(series, min(horizon, _LONGEST_LEAD)).weights
         best = np.argsort(-weights, kind="stable")[:_MOST_MEMBERS]
         kept = [everyone.members[at] for at in best if weights[at] > 0.01 * weights.max()]
+        # These have nothing fitted, so they are the likeliest to hold when the series changes.
+        kept += [one for one in everyone.members if isinstance(one, Rhythm) and one not in kept]
         return replace(everyone, members=kept)
 
     @property
@@ -129,9 +131,25 @@ class Ensemble:
             record = Record(past, series.seen, np.arange(count), first, np.ones(count))
         if series.near_zero:
             past, ahead = self._as_means(past, ahead, record)
-        weights = _weigh(past - record.actual, len(record.outcomes), squared=series.near_zero)
+        weights = self._weigh(past - record.actual, record, noisy=series.near_zero)
         target = replace(target, centre=weights @ ahead, response=weights @ target.response)
         return Course(target, replace(record, forecasts=weights @ past), weights)
+
+    def _weigh(self, errors: Floats, record: Record, *, noisy: bool) -> Floats:
+        """Favour small errors, the more sharply the more values they were measured on.
+
+        Where noise is most of the error, models differ by little. Then the weights are sharper,
+        and so must follow the recent past and allow, as AIC does, for the coefficients fitted.
+        """
+        evidence = len(record.outcomes)
+        # Absolute errors would reward a forecast of zero for a series that is mostly zero.
+        order = 2 if noisy and np.median(record.actual) < 2 else 1
+        sizes = np.average(np.abs(errors) ** order, 1, record.recency if noisy else None)
+        sizes = np.nan_to_num(sizes ** (1 / order), nan=np.inf) + 1e-300
+        if noisy:
+            sizes *= 1 + 2 * np.array([member.size for member in self.members]) / evidence
+        weights: Floats = (sizes.min() / sizes) ** ((1 if noisy else 0.4) * math.sqrt(evidence))
+        return weights / float(weights.sum())
 
     def _as_means(self, past: Floats, ahead: Floats, record: Record) -> tuple[Floats, Floats]:
         """Add to each squared forecast of a root the variance that squaring loses."""
@@ -168,15 +186,3 @@ def added(parts: Sequence[Course]) -> Course:
         actual=np.sum([part.record.actual for part in parts], axis=0),
     )
     return Course(target, record, shares)
-
-
-def _weigh(errors: Floats, evidence: int, *, squared: bool) -> Floats:
-    """Favour small errors, the more sharply the more values they were measured on.
-
-    Absolute errors would reward a forecast of zero for a series that is mostly zero.
-    """
-    sizes = np.sqrt((errors**2).mean(axis=1)) if squared else np.abs(errors).mean(axis=1)
-    sizes = np.nan_to_num(sizes, nan=np.inf) + 1e-300
-    sharpness = 1.0 if squared else 0.4
-    weights: Floats = (sizes.min() / sizes) ** (sharpness * math.sqrt(evidence))
-    return weights / float(weights.sum())

@@ -69,6 +69,11 @@ class Member:
         return f"{self.orders}{_SCALES[self.power]}" + "".join(f", with {x}" for x in extras)
 
     @property
+    def size(self) -> int:
+        """The number of coefficients."""
+        return len(self.point) + len(self.slopes)
+
+    @property
     def warmup(self) -> int:
         """The steps that must pass before the first forecast."""
         return len(self.orders.delta) - 1

@@ -23,7 +23,7 @@ class Baseline:
 
     period: int
     average: bool
-    power = 1.0
+    power, size = 1.0, 0
 
     def __str__(self) -> str:
         if self.period == 1:
@@ -69,7 +69,7 @@ class Rhythm:
     day: int
     week: int
     half_life: int
-    power = 1.0
+    power, size = 1.0, 0
 
     def __str__(self) -> str:
         return f"pooled seasonal mean [{self.week}] × level of half-life {self.half_life}"
