@@ -1,7 +1,7 @@
 """Clustering: the classes found.
 
 Agreement with the true classes is the adjusted Rand index (ARI); the number of clusters is in
-brackets. Every method runs with its defaults and never sees the labels.
+brackets. likelier runs with its defaults, and no method sees the labels.
 
 The made-up table is `make_mixture.py`'s: 20,000 rows, six overlapping classes, ten measurements,
 ten categories and a tenth of the cells empty.
@@ -10,7 +10,9 @@ On the real tables, AutoClass C makes ten tries and seeds itself by the clock, s
 from run to run. StepMix has one start for each of 1 to 12 classes, and the lowest BIC wins.
 scikit-learn's k-means, on z-scores and one-hot categories, is told the true number of classes. The
 held-out log-likelihood is the mean per row, in nats, when the tables' even folds predict the odd
-ones and the reverse.
+ones and the reverse. The targets are a held-out log-likelihood above StepMix's on each table, and
+a mean ARI above every peer's. The second is not met: the evidence favours two classes of iris, six
+of penguins (species by sex) and five of voters, which the labels do not share.
 
 Groups are those of `lk.simulate`, which has four clusters, over five seeds.
 """

@@ -29,7 +29,8 @@ def profile_chart(traits: Sequence[Trait]) -> Chart:
     colours = alt.Scale(
         domain=[-2, 0, 2], range=[ACCENT, f"{MUTED}18", WARNING], clamp=True, interpolate="rgb"
     )
-    chart = alt.Chart({"values": cells}, width=min(90 * len(traits[0].shifts), 640)).mark_rect()
+    width, height = min(90 * len(traits[0].shifts), 640), 22 * min(len(traits), _MOST_TRAITS)
+    chart = alt.Chart({"values": cells}, width=width, height=height).mark_rect()
     return themed(
         chart.encode(
             x=alt.X("cluster:O", title="Cluster").axis(labelAngle=0).scale(paddingInner=0.04),

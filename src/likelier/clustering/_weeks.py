@@ -17,6 +17,7 @@ _BLUR_HOURS = 0.8
 _MOST_AXES = 8
 _NOISE_DRAWS = 5
 _NOISE_MARGIN = 1.3
+_DOUBTFUL_AXIS = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +99,9 @@ def shape_points(weeks: Weeks, rng: np.random.Generator) -> tuple[Floats, int]:
     scores, variances = decompose(shapes)
     limit = _NOISE_MARGIN * max(by_chance() for _ in range(_NOISE_DRAWS))
     real = int((variances > limit + 1e-12).sum())
-    # One axis too many costs a little noise; one too few can lay two clusters on each other.
+    # One axis too few can lay two clusters on each other, so one more is kept, but shortened.
     points = scores[:, : real + 1]
+    points[:, real:] *= _DOUBTFUL_AXIS
     # Drawn into the unit ball, one freak cannot make all other series look alike.
     return (points / np.sqrt(1 + (points**2).sum(axis=1, keepdims=True))).round(9), real
 
