@@ -88,7 +88,8 @@ def test_the_dispatch_log_shows_three_outages_and_a_blizzard(data):
     long = spells.filter(pl.col("end") - pl.col("start") > timedelta(hours=2), kind="outage")
     ends = long["end"].dt.date().to_list()
     assert ends == [date(2015, 12, 18), date(2015, 12, 19), date(2016, 5, 2)]
-    assert date(2016, 1, 23) in spells.filter(kind="surge")["start"].dt.date()
+    blizzard = pl.lit(datetime(2016, 1, 23, 12)).is_between("start", "end")
+    assert spells.filter(blizzard)["kind"].to_list() == ["surge"]
 
 
 def test_the_banks_saturdays_are_ordinary_and_its_absent_days_bend_nothing(data):
