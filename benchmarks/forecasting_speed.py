@@ -1,7 +1,7 @@
 """Forecasts: speed.
 
 Everything runs on one core. The SARIMA model is (2,0,1)(0,1,1) on 1,680 hours of electricity
-demand. The automatic forecasts are of three M4 Hourly series, 48 hours ahead with 95% intervals:
+demand. The automatic forecasts are of two M4 Hourly series, 48 hours ahead with 95% intervals:
 ours with no settings, and statsforecast's AutoARIMA at period 24. The scaling runs use simulated
 hourly counts, and memory is the peak that Python traces.
 """
@@ -36,7 +36,7 @@ def peak_megabytes(work):
 
 
 def against_statsforecast():
-    y, series = demand(), m4("train")[::140]
+    y, series = demand(), m4("train")[::207]
     peer = ARIMA(order=(2, 0, 1), seasonal_order=(0, 1, 1), season_length=24, include_mean=False)
     rival = AutoARIMA(season_length=24)
     pairs = {

@@ -166,3 +166,17 @@ def test_uneven_readings_are_refused(rng):
     times = START + rng.exponential(size=50).cumsum() * HOUR
     with pytest.raises(lk.LikelierError, match="not evenly spaced"):
         lk.forecast({"time": times, "v": rng.normal(size=50)}, value="v")
+
+
+def test_a_lone_column_is_read_in_order():
+    assert lk.forecast({"v": [2, 4, 6, 8, 10]}, horizon=1).mean == pytest.approx([12])
+
+
+def test_a_pandas_series_takes_regressors_beside_it(rng):
+    price, days = rng.normal(size=63), pd.date_range("2024-01-01", periods=60)
+    y = pd.Series(9 - 2 * price[:60] + 0.1 * rng.normal(size=60), days)
+    ahead = lk.fit_sarima(y, regressors={"price": price}).forecast(3)
+    assert ahead.mean == pytest.approx(9 - 2 * price[60:], abs=0.1)
+    assert ahead.to_frame()["time"][0] == date(2024, 3, 1)
+    with pytest.raises(lk.LikelierError, match="rows in order"):
+        lk.fit_sarima(y[::-1], regressors={"price": price})

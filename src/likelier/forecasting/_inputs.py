@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from likelier.core import LikelierError, counted, listed
+from likelier.core import LikelierError, choose, counted, listed
 from likelier.tables import Loaded, load_table
 
 from ._columns import Columns, Rows
@@ -125,6 +125,10 @@ def read(
             raise LikelierError("Regressors need rows in order, without skips. Or use a table.")
         return replace(plain, series={"": replace(found, regressors=extra).checked()})
     table = _table(y)
+    if table.frame.width == 1 and table.frame.dtypes[0].is_numeric() and not (time or by or every):
+        name = choose(value or table.frame.columns[0], table.frame.columns, "column")
+        lone = replace(read(table.frame[name], regressors).series[""], name=name)
+        return Input({"": lone}, notes=[*table.notes, "There are no times: each row is a step."])
     columns, guesses = Columns.named(table, time, value, by, regressors), []
     if time is None and not _has_times(y):
         guesses.append(f"Column {columns.time!r} was taken for the time.")

@@ -21,6 +21,7 @@ from ._scores import CLEAR
 from ._series import Series, named_columns
 
 _EDGE = 0.995
+_ENOUGH = 5000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -214,6 +215,10 @@ def _check_size(orders: Orders, design: Design, series: Series) -> None:
 def _maximise(orders: Orders, design: Design, series: Series) -> Fit:
     """Climb from a few starts, since ARMA likelihoods can have several peaks."""
     exact = _likelihood(orders, design, series, exact=True)
-    fits = [exact.maximise(start, tolerance=1e-2, steps=50) for start in orders.starts()]
+    # The recent values are enough to tell which peak is highest.
+    window = max(_ENOUGH, 20 * len(orders.delta))
+    first = int(np.flatnonzero(~np.isnan(series.values))[-window:][0])
+    recent = Likelihood(orders, exact.data[:, first:], exact=True)
+    fits = [recent.maximise(start, tolerance=1e-2, steps=50) for start in orders.starts()]
     best = max(fits, key=lambda fit: fit.loglik)
     return exact.maximise(best.point, tolerance=1e-6, steps=200)
