@@ -61,6 +61,7 @@ class MethodFlags:
         method: search finds the graph of the best score, pc tests for independence, and fci does
             so while allowing for hidden common causes.
         score: For search. By default the one that suits the columns.
+        penalty: For search: a multiple of BIC's cost for each parameter.
         edge_cost: For search: each edge's prior cost in nats. 0 gives the plain score.
         effort: For search: a multiple of the usual number of moves.
         test: For pc and fci. By default the one that suits the columns.
@@ -71,6 +72,7 @@ class MethodFlags:
 
     method: Literal["search", "pc", "fci"] = "search"
     score: Literal["bic", "bdeu", "gaussian", "mixed"] | None = None
+    penalty: float | None = None
     edge_cost: float | None = None
     effort: float | None = None
     test: Literal["g2", "fisher-z", "mixed"] | None = None

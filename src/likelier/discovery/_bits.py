@@ -1,27 +1,17 @@
 """Sets as arrays of 64-bit words, and a cache of single words that threads share."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from ._compile import inner
 
 Words = NDArray[np.int64]
 
-Function = TypeVar("Function", bound=Callable[..., object])
-
 UNKNOWN = np.iinfo(np.int64).min
-
-
-def inner(function: Function) -> Function:
-    """Compile a function into the kernels that call it.
-
-    It allocates nothing, so it counts no references. With arguments that hold dozens of arrays,
-    counting them would take most of the time to compile and much of the time to run.
-    """
-    return cast(Function, register_jitable(_nrt=False, error_model="numpy")(function))
 
 
 def packed(flags: NDArray[np.bool_]) -> Words:

@@ -18,7 +18,7 @@ from ._search import search
 
 _WALKS = 2
 # Moves for each column: of each walk, of a resample's one walk, and to draft a model of the gaps.
-_MOVES, _RESAMPLE_MOVES, _DRAFT_MOVES = 100, 25, 8
+_MOVES, _RESAMPLE_MOVES, _DRAFT_MOVES = 100, 12, 4
 _DRAFTS, _SWEEPS = 4, 3
 
 
@@ -28,22 +28,17 @@ class ByScore:
 
     rules: Rules
     score: str
+    penalty: float
     edge_cost: float
     effort: float
 
     def learn(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Found:
         """Learn a graph from all rows."""
-        gaps = sample.gaps
-        filled = self._settled(filled_blindly(sample, rng), gaps, _DRAFTS, _SWEEPS, rng, clock)
-        scorer = Scorer.of(filled, self.score, _seen(gaps))
+        filled = self._filled(sample, rng, clock)
+        scorer = self._scorer(filled, sample)
         arcs = self._search(scorer, _MOVES * self.effort, _WALKS, rng, clock)
         parents = _parents(arcs)
         scores = [scorer.family(child, family) for child, family in enumerate(parents)]
-        if -math.inf in scores:
-            raise LikelierError(
-                f"A column has {counted(len(parents[scores.index(-math.inf)]), 'required parent')}"
-                f", too many to fit to {sample.rows:,} rows. Require fewer edges."
-            )
         strengths: dict[Pair, float] = {
             (a, b): scores[b] - scorer.family(b, set(family) - {a}) - self.edge_cost
             for b, family in enumerate(parents)
@@ -56,50 +51,54 @@ class ByScore:
             log_score=sum(scores) - float(constant),
             strengths=strengths,
             doubted=[arc for arc in strengths if self.rules.required[arc] and strengths[arc] < 0],
-            filled=filled if gaps.any() else None,
+            filled=None if filled is sample else (filled, arcs),
         )
 
     def relearn(
         self, sample: Sample, found: Found, rows: Indices, rng: np.random.Generator, clock: Clock
     ) -> Sketch:
-        """Search afresh, with less effort. The gaps are redrawn from where they stood."""
-        gaps = sample.gaps[:, rows] if found.filled else np.zeros((len(sample.sizes), 1), np.bool_)
-        filled = self._settled((found.filled or sample).take(rows), gaps, 1, 1, rng, clock)
-        scorer = Scorer.of(filled, self.score, _seen(gaps))
+        """Search afresh, with less effort, after drawing the gaps anew from the found graph."""
+        drawn, seen = sample.take(rows), np.ones(len(sample.sizes))
+        if found.filled:
+            filled, arcs = found.filled
+            drawn, seen = redrawn(filled.take(rows), drawn.gaps, arcs, rng), _seen(drawn)
+        scorer = Scorer.of(drawn, self.score, self.penalty, seen)
         arcs = self._search(scorer, _RESAMPLE_MOVES * self.effort, 1, rng, clock)
         return pattern_of(_parents(arcs), self.rules.settles)
 
-    def _settled(
-        self,
-        filled: Sample,
-        gaps: Flags,
-        drafts: int,
-        sweeps: int,
-        rng: np.random.Generator,
-        clock: Clock,
-    ) -> Sample:
+    def _filled(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Sample:
         """Take turns at drafting a graph and redrawing the gaps from it."""
-        for _ in range(drafts if gaps.any() else 0):
+        if not (gaps := sample.gaps).any():
+            return sample
+        filled = filled_blindly(sample, rng)
+        for _ in range(_DRAFTS):
             if clock.expired():
                 break
-            scorer = Scorer.of(filled, self.score, _seen(gaps))
-            arcs = self._search(scorer, _DRAFT_MOVES, 1, rng, clock)
-            if any(scorer.family(b, a) == -math.inf for b, a in enumerate(_parents(arcs))):
-                break
-            for _ in range(sweeps):
+            arcs = self._search(self._scorer(filled, sample), _DRAFT_MOVES, 1, rng, clock)
+            for _ in range(_SWEEPS):
                 filled = redrawn(filled, gaps, arcs, rng)
         return filled
+
+    def _scorer(self, filled: Sample, sample: Sample) -> Scorer:
+        """Set up the score, and refuse required edges that it cannot fit."""
+        scorer = Scorer.of(filled, self.score, self.penalty, _seen(sample))
+        for child, parents in enumerate(_parents(self.rules.required)):
+            if parents and scorer.family(child, parents) == -math.inf:
+                raise LikelierError(
+                    f"A column has {counted(len(parents), 'required parent')}, too many to fit "
+                    f"to {sample.rows:,} rows. Require fewer edges."
+                )
+        return scorer
 
     def _search(
         self, scorer: Scorer, moves: float, walks: int, rng: np.random.Generator, clock: Clock
     ) -> Flags:
-        total = math.ceil(max(moves, 2) * len(self.rules.allowed))
-        return search(scorer, self.rules, self.edge_cost, total, walks, rng, clock)
+        return search(scorer, self.rules, self.edge_cost, max(moves, 2), walks, rng, clock)
 
 
 def _parents(arcs: Flags) -> list[list[int]]:
     return [np.flatnonzero(family).tolist() for family in arcs.T]
 
 
-def _seen(gaps: Flags) -> Floats:
-    return np.asarray(1 - gaps.mean(axis=1))
+def _seen(sample: Sample) -> Floats:
+    return np.asarray(1 - sample.gaps.mean(axis=1))

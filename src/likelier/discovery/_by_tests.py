@@ -13,7 +13,7 @@ from ._found import Found
 from ._pc import pc
 from ._rules import Rules
 from ._sample import Indices, Sample
-from ._skeleton import MOST_SETS, Skeleton, Test
+from ._skeleton import Skeleton, Test
 from ._tester import MOST_STATES, Tester
 
 
@@ -53,8 +53,8 @@ class ByTests:
         if short := skeleton.cut_short.intersection(kept):
             notes = [
                 *notes,
-                f"For {counted(len(short), 'edge')}, tests stopped at a size with over "
-                f"{MOST_SETS:,} sets to try. With --depth, all sets up to that size are tried.",
+                f"For {counted(len(short), 'edge')}, there were too many sets of columns to test "
+                "them all. With --depth, every set up to that size is tested.",
             ]
         required = [(int(a), int(b)) for a, b in np.argwhere(self.rules.required)]
         return Found(

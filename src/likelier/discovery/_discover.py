@@ -2,35 +2,28 @@
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from numbers import Integral, Real
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
-from likelier.core import LikelierError, check_fraction, choose, counted, listed, step
+from likelier.core import LikelierError, choose, counted, listed, step
 from likelier.graphs import Graph
 from likelier.networks import Network
 from likelier.tables import TableLike, load_table
 
-from ._by_score import ByScore
-from ._by_tests import ByTests
 from ._clock import Clock
-from ._found import Found, Learner
+from ._found import Found
 from ._knowledge import Knowledge
 from ._prepare import Binning, prepare
 from ._redundancy import cautions, set_copies_aside
 from ._resample import Bootstrap, split_blocks
 from ._result import METHODS, Discovery
-from ._rules import Rules, apply_knowledge
+from ._rules import apply_knowledge
 from ._sample import Sample
+from ._settings import check_range, checked, kind_needed, learner_for, with_defaults
 
-# Each score and test, with the one kind of column that it takes.
-_SCORES = {"bic": "category", "bdeu": "category", "gaussian": "number", "mixed": None}
-_TESTS = {"g2": "category", "fisher-z": "number", "mixed": None}
-_COLLIDERS = ("majority", "conservative")
-_ALPHA = 0.01
 _MOST_RESAMPLES = 100_000
 _FEW_BLOCKS = 10
 
@@ -44,6 +37,7 @@ def discover(
     resamples: int = 20,
     blocks: str | Sequence[object] | None = None,
     score: Literal["bic", "bdeu", "gaussian", "mixed"] | None = None,
+    penalty: float | None = None,
     edge_cost: float | None = None,
     effort: float | None = None,
     test: Literal["g2", "fisher-z", "mixed"] | None = None,
@@ -65,6 +59,7 @@ def discover(
         blocks: Redraw whole blocks of rows that belong together, such as days: the name of a
             column, which then leaves the graph, or one label per row.
         score: For "search". By default the one that suits the columns.
+        penalty: For "search": a multiple of BIC's cost for each parameter.
         edge_cost: For "search": each edge's prior cost in nats. 0 gives the plain score.
         effort: For "search": a multiple of the usual number of moves.
         test: For "pc" and "fci". By default the one that suits the columns.
@@ -81,25 +76,24 @@ def discover(
         (('hose', '-->', 'wet'), ('rain', '-->', 'wet'))
     """
     name = choose(method, METHODS, "method")
-    of_search = {"score": score, "edge_cost": edge_cost, "effort": effort}
-    of_tests = {"test": test, "alpha": alpha, "colliders": colliders, "depth": depth}
-    options = _options(
-        name, *((of_search, of_tests) if name == "search" else (of_tests, of_search))
+    options = checked(
+        name,
+        {"score": score, "penalty": penalty, "edge_cost": edge_cost, "effort": effort},
+        {"test": test, "alpha": alpha, "colliders": colliders, "depth": depth},
     )
-    _check_range(resamples, "resamples", 0, _MOST_RESAMPLES, whole=True)
-    _check_range(seed, "seed", 0, whole=True)
+    check_range(resamples, "resamples", 0, _MOST_RESAMPLES, whole=True)
+    check_range(seed, "seed", 0, whole=True)
     if time_limit is not None:
-        _check_range(time_limit, "time_limit", 0)
+        check_range(time_limit, "time_limit", 0)
     loaded, numbered = split_blocks(load_table(table), blocks)
-    needs = (_SCORES | _TESTS).get(options.get("score") or options.get("test") or "mixed")
-    prepared = prepare(loaded, bins, needs)
+    prepared = prepare(loaded, bins, kind_needed(options))
     sample, names = prepared.sample, prepared.names
     unused = [column for column in loaded.frame.columns if column not in names]
     known, notes = apply_knowledge(_knowledge(knowledge), names, unused)
     rules, copies = set_copies_aside(sample, names, known)
-    settings = _with_defaults(name, options, sample)
+    settings = with_defaults(name, options, sample)
     learner, clock = (
-        _learner(name, settings, rules),
+        learner_for(name, settings, rules),
         Clock(math.inf if time_limit is None else time_limit),
     )
     with step("Learning the graph"), clock.running():
@@ -129,36 +123,6 @@ def discover(
     )
 
 
-def _options(method: str, own: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
-    """Check the options that were given, and refuse any that the method would pass over."""
-    if strays := [option for option, value in others.items() if value is not None]:
-        takers = "'pc' and 'fci'" if method == "search" else "'search'"
-        raise LikelierError(
-            f"Method {method!r} takes no {listed(strays, last='or')}: that is for {takers}."
-        )
-    given = {option: value for option, value in own.items() if value is not None}
-    for option, allowed in (("score", _SCORES), ("test", _TESTS), ("colliders", _COLLIDERS)):
-        if option in given:
-            given[option] = choose(given[option], allowed, option)
-    for option, most in (("edge_cost", 1e6), ("effort", 1e9), ("alpha", 100)):
-        if option in given:
-            _check_range(given[option], option, 0, most)
-            given[option] = float(given[option])
-    if "depth" in given:
-        _check_range(given["depth"], "depth", 0, whole=True)
-        given["depth"] = int(given["depth"])
-    check_fraction(given.get("alpha", _ALPHA), "alpha")
-    return given
-
-
-def _check_range(
-    value: Any, name: str, least: float, most: float = math.inf, *, whole: bool = False
-) -> None:
-    if not (isinstance(value, Integral if whole else Real) and least <= float(value) <= most):
-        span = f"{least:,} or more" if most == math.inf else f"from {least:,} to {most:,.0f}"
-        raise LikelierError(f"{name} must be a {'whole ' * whole}number, {span}, but is {value!r}.")
-
-
 def _knowledge(knowledge: object) -> Knowledge:
     if isinstance(knowledge, str | os.PathLike):
         return Knowledge.read(knowledge)
@@ -168,24 +132,6 @@ def _knowledge(knowledge: object) -> Knowledge:
         f"knowledge is a {type(knowledge).__name__}. Give lk.Knowledge(tiers=..., forbidden=..., "
         "required=...), or the path of Tetrad's knowledge file."
     )
-
-
-def _with_defaults(method: str, given: Mapping[str, Any], sample: Sample) -> dict[str, Any]:
-    kind = 0 if sample.sizes.all() else 2 if sample.sizes.any() else 1
-    if method == "search":
-        # Prior odds of 1 to p - 2 expect about one edge for every two columns.
-        cost = math.log(max(len(sample.sizes) - 2, 1))
-        usual = {"score": ("bic", "gaussian", "mixed")[kind], "edge_cost": cost, "effort": 1.0}
-        return {**usual, **given}
-    test = ("g2", "fisher-z", "mixed")[kind]
-    return {"test": test, "alpha": _ALPHA, "colliders": _COLLIDERS[0], "depth": None, **given}
-
-
-def _learner(method: str, settings: Mapping[str, Any], rules: Rules) -> Learner:
-    if method == "search":
-        return ByScore(rules, **settings)
-    conservative = settings["colliders"] == "conservative"
-    return ByTests(rules, method == "fci", settings["alpha"], conservative, settings["depth"])
 
 
 def _remarks(found: Found, sample: Sample, names: Sequence[str], clock: Clock) -> Iterator[str]:

@@ -6,7 +6,8 @@ would raise its score. That last set is cached, so that most moves in an order c
 
 from typing import NamedTuple
 
-from ._bits import UNKNOWN, Words, first_from, flip, holds, inner, popcount, recall, remember
+from ._bits import UNKNOWN, Words, first_from, flip, holds, popcount, recall, remember
+from ._compile import inner
 from ._fit import TOO_LARGE, fit_toggled
 from ._scorer import Scorer
 
@@ -20,6 +21,7 @@ class Climber(NamedTuple):
     Attributes:
         free: For each column, the set of parents that it may gain or lose.
         edge_cost: In units.
+        gains: A cache of the columns that would raise each family's score.
         wanted: Room for a set.
         fits: Room for two numbers per column.
     """
@@ -27,6 +29,7 @@ class Climber(NamedTuple):
     scorer: Scorer
     free: Words
     edge_cost: int
+    gains: Words
     wanted: Words
     fits: Words
 
@@ -34,74 +37,48 @@ class Climber(NamedTuple):
 @inner
 def climb(climber: Climber, family: Words, child: int, places: Words, dropped: int) -> None:
     """Drop a parent, or ``NOBODY``, then add or remove the best one until none helps."""
-    wanted, scores, keys = climber.wanted, climber.fits[0], climber.scorer.terms.keys
-    words = len(wanted)
-    best = dropped
-    if dropped != NOBODY:
-        for word in range(words):
-            wanted[word] = 0
-        flip(wanted, dropped)
-        _score_toggles(climber, family, child)
+    (tally, numbers, terms), free, edge_cost, cache, wanted, fits = climber
+    words, scores, parts = len(wanted), fits[0], fits[1]
+    parents, gains = family[PARENTS : PARENTS + words], family[PARENTS + words :]
+    surveyed = False
     while True:
-        if best != NOBODY:
-            family[SCORE] = scores[best]
-            family[KEY] ^= keys[best]
-            flip(family, 64 * PARENTS + best)
-        _find_gains(climber, family, child)
+        # Score the one to drop; or all, if the gains are not known; or else the gains on offer.
+        known, edges, offers = True, 0, 0
         for word in range(words):
-            wanted[word] = family[PARENTS + words + word]
-        x, open_to_it = first_from(wanted, 0), False
+            edges += popcount(parents[word])
+            if not surveyed:
+                gains[word] = 0 if dropped != NOBODY else recall(cache, family[KEY] + 2 * word)
+                known &= gains[word] != UNKNOWN
+        for word in range(words):
+            wanted[word] = 0 if known else free[child, word]
+        x = first_from(gains, 0) if known else -1
         while x >= 0:
-            if places[x] > places[child]:
+            if places[x] < places[child]:
                 flip(wanted, x)
-            else:
-                open_to_it = True
-            x = first_from(wanted, x + 1)
-        if not open_to_it:
+                offers += 1
+            x = first_from(gains, x + 1)
+        if dropped != NOBODY:
+            flip(wanted, dropped)
+        elif known and not offers:
             return
-        best = _score_toggles(climber, family, child)
-
-
-@inner
-def _find_gains(climber: Climber, family: Words, child: int) -> None:
-    """Note which columns would raise a family's score by coming or going, in any order."""
-    wanted, scores, cache = climber.wanted, climber.fits[0], climber.scorer.terms.cache
-    words, known = len(wanted), True
-    for word in range(words):
-        gains = recall(cache, family[KEY] + 2 * word)
-        family[PARENTS + words + word] = gains
-        known &= gains != UNKNOWN
-    if known:
-        return
-    for word in range(words):
-        wanted[word] = climber.free[child, word]
-    _score_toggles(climber, family, child)
-    for word in range(words):
-        gains = 0
-        for x in range(64 * word, min(64 * word + 64, len(scores))):
-            if holds(wanted, x) and scores[x] > family[SCORE]:
-                gains |= 1 << (x & 63)
-        family[PARENTS + words + word] = gains
-        remember(cache, family[KEY] + 2 * word, gains)
-
-
-@inner
-def _score_toggles(climber: Climber, family: Words, child: int) -> int:
-    """Score the family with each wanted column put in or taken out, and return the best one."""
-    tally, numbers, terms = climber.scorer
-    wanted, scores, parts = climber.wanted, climber.fits[0], climber.fits[1]
-    parents, edges = family[PARENTS : PARENTS + len(wanted)], 0
-    for word in parents:
-        edges += popcount(word)
-    fit_toggled(tally, numbers, terms, parents, wanted, parts)
-    flip(parents, child)
-    fit_toggled(tally, numbers, terms, parents, wanted, scores)
-    flip(parents, child)
-    best = x = first_from(wanted, 0)
-    while x >= 0:
-        if scores[x] != TOO_LARGE:
-            scores[x] -= parts[x] + climber.edge_cost * (edges + 1 - 2 * holds(parents, x))
-        if scores[x] > scores[best]:
-            best = x
-        x = first_from(wanted, x + 1)
-    return best
+        for side in range(2):
+            fit_toggled(tally, numbers, terms, parents, wanted, fits[1 - side])
+            flip(parents, child)
+        best = x = first_from(wanted, 0)
+        while x >= 0:
+            if scores[x] != TOO_LARGE:
+                scores[x] -= parts[x] + edge_cost * (edges + 1 - 2 * holds(parents, x))
+            if scores[x] > scores[best]:
+                best = x
+            if scores[x] <= family[SCORE]:
+                flip(wanted, x)
+            x = first_from(wanted, x + 1)
+        surveyed = not known
+        if known:
+            family[SCORE], dropped = scores[best], NOBODY
+            family[KEY] ^= terms.keys[best]
+            flip(parents, best)
+        else:
+            for word in range(words):
+                gains[word] = wanted[word]
+                remember(cache, family[KEY] + 2 * word, wanted[word])

@@ -9,6 +9,8 @@ from ._found import Pair
 from ._rules import Rules
 from ._skeleton import Pool, Skeleton
 
+_MOST_FAR_SETS = 512
+
 
 def fci(skeleton: Skeleton, conservative: bool) -> tuple[Sketch, list[Pair]]:
     """Return a partial ancestral graph, and the arrowheads that knowledge overruled."""
@@ -18,7 +20,7 @@ def fci(skeleton: Skeleton, conservative: bool) -> tuple[Sketch, list[Pair]]:
 
     with skeleton.clock.interruptible():
         skeleton.thin(neighbours)
-        skeleton.thin(_possible_separators(skeleton), first_size=1)
+        skeleton.thin(_possible_separators(skeleton), first_size=1, most=_MOST_FAR_SETS)
     sketch, overruled = skeleton.sketch(CIRCLE), []
     _mark_by_knowledge(sketch, skeleton.rules)
     jury = Jury(skeleton, neighbours, conservative)

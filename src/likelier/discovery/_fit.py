@@ -11,16 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bits import UNKNOWN, Words, first_from, holds, inner, recall, remember
+from ._bits import UNKNOWN, Words, first_from, flip, holds, recall, remember
+from ._compile import inner, lean
+from ._sample import Floats
 from ._tally import NOT_SPLIT, Tally, count, split_rows
-
-Floats = NDArray[np.float64]
 
 UNIT = 1 << 20
 TOO_LARGE = -(1 << 52)
 LARGEST_SET = 31
 # Keeps the fit finite when some columns determine another.
 RIDGE = 1e-8
+_SCATTER = 0x9E3779B97F4
 
 
 class Terms(NamedTuple):
@@ -28,21 +29,24 @@ class Terms(NamedTuple):
 
     Attributes:
         parameter: The cost of one parameter, in nats.
-        occupied: The further cost of a cell that holds any rows.
+        inflation: For each column, how many rows there are to each that was not a gap. Drawn
+            values are no evidence, so a set's parameters cost more by the largest of these.
         imagined_rows: The weight of BDeu's prior, or 0 for a penalised likelihood.
         most_cells: The size of the largest table that is worth counting.
         n_log_n: That function of each count, in units.
         keys: A random word for each column; a set's key is the XOR of its members'.
         cache: Fits by key.
+        gammas: A cache of BDeu's term for a cell, by its count and its table's size.
     """
 
     parameter: float
-    occupied: float
+    inflation: Floats
     imagined_rows: float
     most_cells: int
     n_log_n: Words
     keys: Words
     cache: Words
+    gammas: Words
 
 
 class Numbers(NamedTuple):
@@ -69,17 +73,18 @@ class Numbers(NamedTuple):
     factor: Floats
 
 
-@inner
+@lean
 def fit_toggled(
     tally: Tally, numbers: Numbers, terms: Terms, members: Words, wanted: Words, fits: Words
 ) -> None:
-    """Set ``fits[x]``, for each wanted column, to the fit of a set with ``x`` put in or taken out."""
+    """Set ``fits[x]``, for each wanted column, to a set's fit with ``x`` put in or taken out."""
     keys, cache, sizes = terms.keys, terms.cache, tally.sizes
-    key, length, cells = keys[-1], 0, 1.0
+    key, length, cells, inflation = keys[-1], 0, 1.0, 1.0
     member = first_from(members, 0)
     while member >= 0:
         tally.members[length] = member
         key, length, cells = key ^ keys[member], length + 1, cells * sizes[member]
+        inflation = max(inflation, terms.inflation[member])
         member = first_from(members, member + 1)
     # Further categories come first, since they all use one split of the rows.
     split = NOT_SPLIT
@@ -93,6 +98,7 @@ def fit_toggled(
                     if sharing:
                         split = count(tally, length, x, split)
                         fits[x] = _table_fit(tally.table, int(larger), terms)
+                        fits[x] -= _surcharge(terms, max(inflation, terms.inflation[x]), larger - 1)
                     else:
                         fits[x] = _fit(tally, numbers, terms, members, x)
                     remember(cache, key ^ keys[x], fits[x])
@@ -107,34 +113,43 @@ def _fit(tally: Tally, numbers: Numbers, terms: Terms, members: Words, toggled: 
     counts, and with only numbers a multivariate normal.
     """
     key, length, width, cells, rows = terms.keys[-1], 0, 0, 1.0, len(tally.row_cells)
-    for column in range(len(tally.sizes)):
-        if holds(members, column) == (column == toggled):
-            continue
+    inflation = 1.0
+    flip(members, toggled)
+    column = first_from(members, 0)
+    while column >= 0:
+        inflation = max(inflation, terms.inflation[column])
         if tally.sizes[column]:
             tally.members[length] = column
             key, length, cells = key ^ terms.keys[column], length + 1, cells * tally.sizes[column]
         else:
             numbers.picked[width] = numbers.places[column]
             width += 1
+        column = first_from(members, column + 1)
+    flip(members, toggled)
     if cells > terms.most_cells or length + width > LARGEST_SET:
         return TOO_LARGE
-    if not width and length:
-        count(tally, length - 1, tally.members[length - 1], NOT_SPLIT)
-        return _table_fit(tally.table, int(cells), terms)
     if width and (cells > len(numbers.sums) or cells * (width + 1) + width > rows):
         return TOO_LARGE
+    parameters = cells * width + width * (width + 1) / 2
+    surcharge = _surcharge(terms, inflation, cells - 1 + parameters)
     if not width:
         tally.table[0] = rows
-        return _table_fit(tally.table, 1, terms)
+        if length:
+            count(tally, length - 1, tally.members[length - 1], NOT_SPLIT)
+        return _table_fit(tally.table, int(cells), terms) - surcharge
     slot = key & (len(numbers.owners) - 1)
     if numbers.owners[slot, 0] != key:
         _pool(tally, numbers, length, int(cells), slot)
         numbers.owners[slot, 0] = key
         numbers.owners[slot, 1] = _table_fit(tally.table, int(cells), terms)
-    spread = log_determinant(numbers.within[slot], numbers.picked, width, numbers.factor)
-    parameters = cells * width + width * (width + 1) / 2
+    spread = _log_determinant(numbers.within[slot], numbers.picked, width, numbers.factor)
     fit = -rows / 2 * spread - terms.parameter * parameters
-    return int(numbers.owners[slot, 1] + int(UNIT * fit))
+    return int(numbers.owners[slot, 1] + int(UNIT * fit) - surcharge)
+
+
+@inner
+def _surcharge(terms: Terms, inflation: float, parameters: float) -> int:
+    return int(UNIT * terms.parameter * (inflation - 1) * parameters)
 
 
 @inner
@@ -143,16 +158,18 @@ def _table_fit(table: NDArray[np.int32], cells: int, terms: Terms) -> int:
     fit = 0
     if terms.imagined_rows:
         prior = terms.imagined_rows / cells
-        empty = math.lgamma(prior)
         for cell in range(cells):
             if table[cell]:
-                fit += int(UNIT * (math.lgamma(table[cell] + prior) - empty))
+                key = cells * _SCATTER + 2 * table[cell]
+                term = recall(terms.gammas, key)
+                if term == UNKNOWN:
+                    term = int(UNIT * (math.lgamma(table[cell] + prior) - math.lgamma(prior)))
+                    remember(terms.gammas, key, term)
+                fit += term
         return fit
-    occupied = 0
     for cell in range(cells):
         fit += terms.n_log_n[table[cell]]
-        occupied += table[cell] > 0
-    return fit - int(UNIT * terms.parameter) * cells - int(UNIT * terms.occupied) * occupied
+    return fit - int(UNIT * terms.parameter) * cells
 
 
 @inner
@@ -180,7 +197,7 @@ def _pool(tally: Tally, numbers: Numbers, length: int, cells: int, slot: int) ->
 
 
 @inner
-def log_determinant(matrix: Floats, picked: Words, width: int, factor: Floats) -> float:
+def _log_determinant(matrix: Floats, picked: Words, width: int, factor: Floats) -> float:
     """Factor the first ``width`` picked rows and columns of a covariance matrix, as L D L'."""
     product = 1.0
     for i in range(width):

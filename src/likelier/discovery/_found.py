@@ -9,7 +9,7 @@ import numpy as np
 from likelier.graphs import Sketch
 
 from ._clock import Clock
-from ._sample import Indices, Sample
+from ._sample import Flags, Indices, Sample
 
 Pair = tuple[int, int]
 
@@ -23,7 +23,7 @@ class Found:
         p_values: For each edge, the largest that any test gave it.
         doubted: The required edges that the data would not have given.
         overruled: The arrowheads ``(a, b)`` that the tests asked for and knowledge refused.
-        filled: The sample, with values drawn for its gaps.
+        filled: The sample with values drawn for its gaps, and the DAG found in it.
     """
 
     sketch: Sketch
@@ -32,7 +32,7 @@ class Found:
     p_values: Mapping[Pair, float] = field(default_factory=dict)
     doubted: Sequence[Pair] = ()
     overruled: Sequence[Pair] = ()
-    filled: Sample | None = None
+    filled: tuple[Sample, Flags] | None = None
     notes: Sequence[str] = ()
 
 

@@ -6,17 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.core import kernel
-
-from ._bits import packed
+from ._bits import Words, packed
 from ._fit import LARGEST_SET, TOO_LARGE, UNIT, Numbers, Terms, fit_toggled
-from ._sample import Floats, Sample, standardised
+from ._sample import Flags, Floats, Sample, standardised
 from ._tally import MOST_CELLS, Tally
 
 _IMAGINED_ROWS = 1.0
 _ROOM = 1 << 21
-_fit_toggled = kernel(fit_toggled)
-TUNE = [1.0, 0.0]
 
 
 class Scorer(NamedTuple):
@@ -27,18 +23,19 @@ class Scorer(NamedTuple):
     terms: Terms
 
     @classmethod
-    def of(cls, sample: Sample, score: str, seen: Floats | None = None) -> "Scorer":
+    def of(cls, sample: Sample, score: str, penalty: float, seen: Floats) -> "Scorer":
         """Index a sample with no gaps; ``seen`` is the share of each column that was not drawn."""
         columns, rows = sample.values.shape
         counts = np.arange(rows + 1.0)
         terms = Terms(
-            parameter=math.log(rows) / 2 * TUNE[0],
-            occupied=math.log(rows) / 2 * TUNE[1],
+            parameter=penalty * math.log(rows) / 2,
+            inflation=1 / seen.clip(1 / rows),
             imagined_rows=_IMAGINED_ROWS if score == "bdeu" else 0.0,
             most_cells=min(max(4 * rows, 1024), MOST_CELLS),
             n_log_n=np.rint(UNIT * counts * np.log(counts.clip(1))).astype(np.int64),
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, 2 * columns + 1),
-            cache=np.zeros(1 << min(columns + 5, (400 * columns**2).bit_length(), 23), np.int64),
+            cache=np.zeros(1 << min(columns + 5, (400 * columns**2).bit_length(), 22), np.int64),
+            gammas=np.zeros(1 << 16, np.int64),
         )
         return cls(Tally.of(sample.codes(), sample.sizes), _numbers(sample), terms)
 
@@ -57,12 +54,21 @@ class Scorer(NamedTuple):
         units = self.units(child, parents)
         return -math.inf if units == TOO_LARGE else units / UNIT
 
+    def with_each(self, child: int, parents: Flags) -> Words:
+        """Score a family, in units, with each column put in or taken out."""
+        others = np.arange(len(parents)) != child
+        part, whole, wanted = packed(np.array([parents, parents | ~others, others]))
+        fits = np.zeros((2, len(parents)), np.int64)
+        fit_toggled(*self, whole, wanted, fits[0])
+        fit_toggled(*self, part, wanted, fits[1])
+        return np.where(fits[0] == TOO_LARGE, TOO_LARGE, fits[0] - fits[1])
+
     def _fit(self, members: Collection[int]) -> int:
         flags = np.zeros((2, len(self.tally.sizes)), np.bool_)
         flags[0, list(members)] = True
         flags[:, 0] ^= True
         fits, (others, first) = np.empty(1, np.int64), packed(flags)
-        _fit_toggled(*self, others, first, fits)
+        fit_toggled(*self, others, first, fits)
         return int(fits[0])
 
 

@@ -1,8 +1,11 @@
 """Running the search over orders on two cores."""
 
+import math
 import time
+from dataclasses import dataclass
 from functools import partial
 from graphlib import TopologicalSorter
+from itertools import chain, repeat
 
 import numpy as np
 
@@ -17,60 +20,123 @@ from ._sample import Flags
 from ._scorer import Scorer
 from ._walk import BEST, Walk, wander
 
-_MOVES_BETWEEN_TALKS = 256
+# In moves for each column. Later rounds are as long as the last of these.
+_ROUNDS = (4, 8, 13)
+_FEW_COLUMNS = 40
+_SHORTLIST = 10
 _SLICE_SECONDS = 0.05
-
-Walker = tuple[Climber, Walk]
 
 
 def search(
     scorer: Scorer,
     rules: Rules,
     edge_cost: float,
-    moves: int,
+    moves: float,
     walks: int,
     rng: np.random.Generator,
     clock: Clock,
 ) -> Flags:
-    """Find a DAG of high score, as flags from parent to child.
+    """Find a DAG of high score, as flags from parent to child, in so many moves for each column.
 
-    The walks take up the best graph of any at fixed points, so the number of threads and their
-    speed have no effect on the answer.
+    After each round all walks take up the best graph of any. Rounds are counted in moves, so the
+    number of threads and their speed have no effect on the answer.
     """
-    size, cost = len(rules.allowed), int(UNIT * edge_cost)
-    free = packed((rules.allowed & ~rules.required).T)
-    room = np.empty(free.shape[1], np.int64), np.empty((2, size), np.int64)
-    walkers = [
-        (
-            Climber(scorer.fork(), free, cost, *map(np.empty_like, room)),
-            _start(scorer, rules.required.T, cost, rng),
-        )
-        for _ in range(walks)
-    ]
-    stride, done = 8, 0
-    between = max(_MOVES_BETWEEN_TALKS, 12 * size)
+    team = _Team.of(scorer, rules, int(UNIT * edge_cost), walks, rng)
+    lengths = chain(_ROUNDS, repeat(_ROUNDS[-1]))
     with clock.interruptible():
-        while done < moves and not (done and clock.expired()):
-            now, start = min(stride, moves - done, between - done % between), time.monotonic()
-            thread_map(partial(_wander, moves=now), walkers)
-            done += now
-            # Python hears the clock and Ctrl-C only between slices.
-            if now == stride and time.monotonic() - start < _SLICE_SECONDS:
-                stride *= 4
-            if done % between == 0:
-                best = _best(walkers)
-                for _, walk in walkers:
-                    walk.families[BEST], walk.orders[BEST] = best.families[BEST], best.orders[BEST]
-    parents = _best(walkers).families[BEST, :size, PARENTS : PARENTS + free.shape[1]]
-    return unpacked(parents, size).T
+        while moves > 0:
+            length = min(next(lengths), moves)
+            team.admit_candidates()
+            if not team.run(math.ceil(length * len(rules.allowed)), clock):
+                break
+            moves -= length
+    return team.best_arcs()
 
 
-def _wander(walker: Walker, moves: int) -> None:
+@dataclass
+class _Team:
+    """Walks that share their caches and their candidates.
+
+    Attributes:
+        optional: The edges that may come and go.
+        candidates: The pairs that the walks consider so far.
+        stride: How many moves to make between looks at the clock.
+    """
+
+    walkers: list[tuple[Climber, Walk]]
+    optional: Flags
+    candidates: Flags
+    stride: int = 8
+
+    @classmethod
+    def of(
+        cls, scorer: Scorer, rules: Rules, cost: int, walks: int, rng: np.random.Generator
+    ) -> "_Team":
+        size, nobody = len(rules.allowed), np.zeros_like(rules.allowed)
+        free = packed(nobody)
+        gains = np.zeros(1 << min(size + 6, (100 * size**2).bit_length(), 21), np.int64)
+        room = free[0], np.empty((2, size), np.int64)
+        walkers = [
+            (
+                Climber(scorer.fork(), free, cost, gains, *map(np.empty_like, room)),
+                _start(scorer, rules.required.T, cost, rng),
+            )
+            for _ in range(walks)
+        ]
+        return cls(walkers, rules.allowed & ~rules.required, nobody)
+
+    def admit_candidates(self) -> None:
+        """Widen the search of a wide table to the pairs that look best from the best graph so far.
+
+        These are each column's most promising further parents, as in Friedman, Nachman and Pe'er's
+        (1999) sparse candidates, and those with a neighbour in common, which a reversal may link.
+        """
+        (climber, _), size = self.walkers[0], len(self.optional)
+        wanted = np.ones_like(self.optional)
+        if size > _FEW_COLUMNS:
+            arcs = self.best_arcs()
+            wanted[:] = False
+            for child, parents in enumerate(arcs.T):
+                others = np.flatnonzero(self.optional[:, child] & ~parents)
+                scores = climber.scorer.with_each(child, parents)[others]
+                wanted[others[np.argsort(-scores, kind="stable")[:_SHORTLIST]], child] = True
+                linked = np.flatnonzero(parents | arcs[child])
+                wanted[np.ix_(linked, linked)] = True
+        if (wanted & ~self.candidates).any():
+            self.candidates |= wanted | wanted.T
+            climber.free[:] = packed((self.candidates & self.optional).T)
+            climber.gains[:] = 0
+            for _, walk in self.walkers:
+                walk.restless[:] = True
+
+    def run(self, moves: int, clock: Clock) -> bool:
+        """Make a round of moves in slices, between which Python hears the clock and Ctrl-C."""
+        while moves:
+            now, start = min(self.stride, moves), time.monotonic()
+            thread_map(partial(_wander, moves=now), self.walkers)
+            moves -= now
+            if now == self.stride and time.monotonic() - start < _SLICE_SECONDS:
+                self.stride *= 4
+            if clock.expired():
+                return False
+        best = self._best()
+        for _, walk in self.walkers:
+            walk.families[:], walk.orders[:] = best.families[BEST], best.orders[BEST]
+            walk.places[best.orders[BEST]] = 2 * np.arange(len(walk.places))
+        return True
+
+    def best_arcs(self) -> Flags:
+        """Return the best graph so far."""
+        size, words = self.walkers[0][0].free.shape
+        return unpacked(self._best().families[BEST, :size, PARENTS : PARENTS + words], size).T
+
+    def _best(self) -> Walk:
+        walks = (walk for _, walk in self.walkers)
+        return max(walks, key=lambda walk: walk.families[BEST, :-1, SCORE].sum())
+
+
+def _wander(walker: tuple[Climber, Walk], moves: int) -> None:
     wander(*walker, moves)
-
-
-def _best(walkers: list[Walker]) -> Walk:
-    return max((walk for _, walk in walkers), key=lambda w: w.families[BEST, :, SCORE].sum())
 
 
 def _start(scorer: Scorer, required: Flags, cost: int, rng: np.random.Generator) -> Walk:
@@ -89,5 +155,5 @@ def _start(scorer: Scorer, required: Flags, cost: int, rng: np.random.Generator)
         places=2 * np.argsort(order),
         restless=np.ones(size, np.int64),
         required=kept,
-        random=np.array([rng.integers(2**63), 4]),
+        random=rng.integers(2**63, size=1),
     )

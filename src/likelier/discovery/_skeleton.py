@@ -17,9 +17,7 @@ Given = tuple[int, ...]
 Test = Callable[[Sequence[tuple[int, ...]]], Floats]
 Pool = Callable[[int, int], list[int]]
 
-# Unless a depth is asked for: the most sets of one size to try on one side of an edge.
-MOST_SETS = 2_000
-_MOST_VOTERS = 100
+_MOST_VOTERS = 256
 _BATCH = 4_096
 
 
@@ -51,20 +49,19 @@ class Skeleton:
         """Draw the edges with one mark at every end."""
         return Sketch(len(self.linked), self.pairs(), mark)
 
-    def thin(self, pool: Pool, first_size: int = 0) -> None:
+    def thin(self, pool: Pool, first_size: int = 0, most: int = 5_000) -> None:
         """Try ever larger sets from ``pool(a, b)`` and ``pool(b, a)`` on each edge.
 
         The pools are drawn before each size, so that the order of the edges has no effect
-        (Colombo and Maathuis 2014).
+        (Colombo and Maathuis 2014). Unless a depth was asked for, a pool is given up at the size
+        that would take its sets past ``most``.
         """
         for size in count(first_size) if self.depth is None else range(first_size, self.depth + 1):
             pending = {}
             for a, b in self.pairs():
                 sides = [pool(a, b), pool(b, a)] if size else [[]]
                 sides = [side for side in sides if len(side) >= size]
-                cheap = [
-                    s for s in sides if self.depth is not None or comb(len(s), size) <= MOST_SETS
-                ]
+                cheap = [s for s in sides if self.depth is not None or _few(len(s), size, most)]
                 if len(cheap) < len(sides):
                     self.cut_short.add((a, b))
                 if cheap and (a, b) not in self.separators:
@@ -82,7 +79,7 @@ class Skeleton:
                 found[pair][self.separators[pair]] = self.p_values[pair]
             sides = [] if self.clock.stopped else [pool(*pair), pool(*pair[::-1])]
             for size in count() if self.depth is None else range(self.depth + 1):
-                sides = [s for s in sides if 0 < comb(len(s), size) <= max(_MOST_VOTERS, len(s))]
+                sides = [s for s in sides if len(s) >= size and _few(len(s), size, _MOST_VOTERS)]
                 if not sides:
                     break
                 tests[size] += [given + pair for given in _subsets(sides, size)]
@@ -117,6 +114,10 @@ class Skeleton:
                     if not (self.rules.required[a, b] or self.rules.required[b, a]):
                         self.linked[a].discard(b)
                         self.linked[b].discard(a)
+
+
+def _few(members: int, size: int, most: int) -> bool:
+    return size < 2 or sum(comb(members, smaller) for smaller in range(size + 1)) <= most
 
 
 def _subsets(sides: Sequence[Collection[int]], size: int) -> Iterator[Given]:

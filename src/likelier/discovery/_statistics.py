@@ -11,7 +11,7 @@ import numpy as np
 
 from likelier.core import kernel
 
-from ._bits import inner
+from ._compile import inner
 from ._sample import Flags, Floats, Indices
 from ._tally import NOT_SPLIT, Tally, count
 

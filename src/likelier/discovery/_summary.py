@@ -51,10 +51,10 @@ def describe(found: "Discovery", votes: Votes) -> Section:
     blocks += _runners_up(found, votes)
     if found.bins:
         ranges = [(name, "; ".join(Bins(tuple(cuts)).labels)) for name, cuts in found.bins.items()]
-        blocks.append(Table("Ranges of numbers", ("column", "ranges"), ranges))
+        caption = "A range includes its lower end, but not its upper."
+        blocks.append(Table("Ranges of numbers", ("column", "ranges"), ranges, caption=caption))
     if found.method != "fci":
-        caption = "Click a state to give it as evidence, and the other variables follow."
-        blocks.append(Widget("playground", "Ask the network", partial(_playground, found), caption))
+        blocks.append(Widget("playground", "Ask the network", partial(_playground, found)))
     findings = list(_findings(found, links, votes.count))
     return Section("What depends on what", findings, blocks, (*found.notes, *votes.notes))
 
@@ -74,7 +74,7 @@ def _findings(found: "Discovery", links: list[Link], resamples: int) -> Iterator
     if links:
         first = links[0]
         yield f"The best supported link is between {first.a} and {first.b}."
-        degrees = {node: 0 for node in sorted(nodes)}
+        degrees = dict.fromkeys(sorted(nodes), 0)
         for link in links:
             degrees[link.a] += 1
             degrees[link.b] += 1
@@ -102,7 +102,7 @@ def _edges(links: list[Link], method: str, resamples: int) -> Table:
     }
     caption = "A p-value is the largest that any test gave the pair."
     if method == "search":
-        columns["strength"] = [link.strength for link in links]
+        columns["strength (log10)"] = [link.strength for link in links]
         caption = "At strength 3, the model is 10³ times less probable without the edge."
     else:
         columns["p-value"] = [link.p_value for link in links]
@@ -110,7 +110,12 @@ def _edges(links: list[Link], method: str, resamples: int) -> Table:
         columns["confidence"] = [link.confidence for link in links]
         columns["same mark"] = [link.direction for link in links]
         caption += " Confidence is the share of resamples that link the pair in any way."
-    formats = {"strength": ",.1f", "p-value": ".1e", "confidence": ".0%", "same mark": ".0%"}
+    formats = {
+        "strength (log10)": ",.1f",
+        "p-value": ".1e",
+        "confidence": ".0%",
+        "same mark": ".0%",
+    }
     rows = list(zip(*columns.values(), strict=True))
     return Table("Edges", list(columns), rows, formats, caption)
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._bits import Words, inner, packed, popcount
+from ._bits import Words, packed, popcount
+from ._compile import inner
 
 MOST_CELLS = 1 << 18
 NOT_SPLIT = 0
 _IN_BITS, _IN_ROWS = 1, 2
-_MOST_PASSES = 128
+_MOST_PASSES = 256
 _MOST_BIT_STATES = 32
 _VECTOR = 16
 

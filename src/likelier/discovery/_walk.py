@@ -8,9 +8,8 @@ disturbs are moved again.
 
 from typing import NamedTuple
 
-from likelier.core import kernel
-
-from ._bits import Words, holds, inner
+from ._bits import Words, holds
+from ._compile import inner, lean
 from ._family import NOBODY, PARENTS, SCORE, Climber, climb
 
 
@@ -35,49 +34,54 @@ class Walk(NamedTuple):
 
 
 NOW, BEST, TRIAL = 0, 1, 2
+_MOST_THROWS = 10
 
 
-@kernel
+@lean
 def wander(climber: Climber, walk: Walk, moves: int) -> None:
     """Make some moves, and keep the best graph that they meet."""
-    _wander(climber, walk, moves)
-
-
-@inner
-def _wander(climber: Climber, walk: Walk, moves: int) -> None:
-    families, orders, restless = walk.families, walk.orders, walk.restless
-    size, now = len(restless), families[NOW]
+    families, orders, restless, random = walk.families, walk.orders, walk.restless, walk.random
+    size = len(restless)
     for _ in range(moves):
-        column, waiting = NOBODY, 0
-        for other in range(size):
-            if restless[other]:
-                waiting += 1
-                if _below(walk.random, waiting) == 0:
-                    column = other
-        if waiting:
-            _move(climber, walk, column, NOBODY)
+        column = _any_restless(restless, random)
         lead = 0
         for other in range(size):
-            lead += now[other, SCORE] - families[BEST, other, SCORE]
-        if lead > 0 or not waiting:
+            lead += families[NOW, other, SCORE] - families[BEST, other, SCORE]
+        if lead > 0 or column == NOBODY:
             source = NOW if lead >= 0 else BEST
             for other in range(size):
                 _copy(families, source, other, NOW + BEST - source, other)
                 orders[NOW + BEST - source, other] = orders[source, other]
                 walk.places[orders[NOW, other]] = 2 * other
-        if not waiting:
-            column = _below(walk.random, size)
-            for _ in range(1 + _below(walk.random, walk.random[1])):
-                thrown, near = column, 0
-                for other in range(size):
-                    if holds(now[column], 64 * PARENTS + other) or holds(
-                        now[other], 64 * PARENTS + column
-                    ):
-                        near += 1
-                        if _below(walk.random, near) == 0:
-                            thrown = other
-                _move(climber, walk, column, _below(walk.random, size))
-                column = thrown
+        throws = 0
+        if column == NOBODY:
+            column, throws = _below(random, size), 1 + _below(random, _MOST_THROWS)
+        for _ in range(max(throws, 1)):
+            following = _any_neighbour(families[NOW], column, random) if throws else column
+            _move(climber, walk, column, _below(random, size) if throws else NOBODY)
+            column = following
+
+
+@inner
+def _any_restless(restless: Words, random: Words) -> int:
+    """Draw one of the columns that are yet to be moved, or ``NOBODY``."""
+    drawn, seen = NOBODY, 0
+    for column in range(len(restless)):
+        if restless[column]:
+            seen += 1
+            drawn = drawn if _below(random, seen) else column
+    return drawn
+
+
+@inner
+def _any_neighbour(families: Words, column: int, random: Words) -> int:
+    """Draw a parent or child of a column; if it has none, the column itself."""
+    drawn, seen, bit = column, 0, 64 * PARENTS
+    for other in range(len(families) - 1):
+        if holds(families[column], bit + other) or holds(families[other], bit + column):
+            seen += 1
+            drawn = drawn if _below(random, seen) else other
+    return drawn
 
 
 @inner
