@@ -113,28 +113,15 @@ class Demand:
         ordinary = self.timeline.ordinary
         return np.where(ordinary, self._averaged(SLOTS_AN_HOUR)[: len(ordinary)], np.nan)
 
+    def hourly_peaks(self) -> Floats:
+        """Give the highest sliding load that was centred in each ordinary hour, else NaN."""
+        ordinary = self.timeline.ordinary
+        return np.where(ordinary, self._by_centre()[: len(ordinary)], np.nan)
+
     @cached_property
     def envelope(self) -> Floats:
         """The highest sliding load that was centred in each hour of the week."""
-        weeks: Floats = _folded(self._centred(), WEEK * SLOTS_AN_HOUR).max(axis=0)
-        return np.max(weeks.reshape(WEEK, SLOTS_AN_HOUR), axis=1)
-
-    def weekly_peaks(self, ahead: Floats) -> Floats:
-        """Give each past week's busiest sliding interval, had the week been as busy as the next.
-
-        Args:
-            ahead: Next week's hourly Erlangs.
-        """
-        hourly = self.hourly()
-        hours = np.arange(len(hourly))
-        weeks = hours[::-1] // WEEK  # counted back from the end
-        expected = np.where(np.isnan(hourly), 0, ahead[(hours - len(hours)) % WEEK])
-        seen, expected = (np.bincount(weeks, np.nan_to_num(side)) for side in (hourly, expected))
-        peaks = np.zeros(len(seen))
-        np.maximum.at(peaks, weeks, _folded(self._centred(), SLOTS_AN_HOUR).max(axis=1)[hours])
-        telling = (seen > 0) & (expected >= 0.75 * expected.max())
-        scaled: Floats = peaks[telling] * expected[telling] / seen[telling]
-        return scaled
+        return np.max(_folded(self._by_centre(), WEEK), axis=0)
 
     def within_the_hour(self) -> Floats:
         """Give each interval's usual load as a multiple of its hour's, for the hours of a day."""
@@ -156,8 +143,9 @@ class Demand:
             loads[np.convolve(self.timeline.surging, window, "valid") > 0] = 0
         return loads
 
-    def _centred(self) -> Floats:
-        return np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
+    def _by_centre(self) -> Floats:
+        centred = np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
+        return np.max(_folded(centred, SLOTS_AN_HOUR), axis=1)
 
     def _highest(self, loads: Floats) -> Peak:
         # Rounded, so that the earliest of equal intervals wins whatever the order of summing.

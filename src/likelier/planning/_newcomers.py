@@ -7,6 +7,8 @@ import numpy as np
 from ._erlang import Floats
 
 _MOST_SPREAD = 1.5
+_GIANT_WEIGHT = 0.25  # where a member has 1
+_GIANT_TAIL = 2.5  # the index of Pareto's law
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +29,15 @@ class Cluster:
         The members are only a sample of their kind, so each draw first weighs them anew (Rubin's
         Bayesian bootstrap, 1981). The newcomers copy members picked by those weights, each scaled
         by a factor of mean one, as in a kernel density estimate of log size by Silverman's rule.
+        Since sizes are heavy-tailed, a little weight goes to a giant larger than any member.
         """
-        members = len(self.seconds)
-        copies = rng.multinomial(count, rng.dirichlet(np.ones(members), draws))
-        sizes = np.log(self.seconds.sum(axis=1))
-        spread = min(sizes.std(ddof=1), _MOST_SPREAD) if members > 1 else _MOST_SPREAD
+        members, sizes = len(self.seconds), self.seconds.sum(axis=1)
+        weights = rng.dirichlet([*np.ones(members), _GIANT_WEIGHT], draws)
+        spread = min(np.log(sizes).std(ddof=1), _MOST_SPREAD) if members > 1 else _MOST_SPREAD
         variance = max(np.expm1((0.9 * spread * members**-0.2) ** 2), 1e-9)
         # A sum of gamma factors is itself gamma, so any count costs the same.
-        amounts: Floats = rng.gamma(copies / variance, variance)
-        return amounts @ self.seconds
+        amounts: Floats = rng.gamma(rng.multinomial(count, weights) / variance, variance)
+        like = rng.integers(members, size=draws)
+        giants = amounts[:, -1] * (1 + rng.pareto(_GIANT_TAIL, draws)) * sizes.max() / sizes[like]
+        amounts[np.arange(draws), like] += giants
+        return amounts[:, :-1] @ self.seconds

@@ -2,24 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtri
 
 from likelier.core import LikelierError, Widget, choose, counted
 from likelier.traffic import OTHER, Load, Traffic
 
-from ._demand import SLOT, Demand
+from ._demand import Demand
 from ._erlang import Floats
 from ._grades import read_share
 from ._needs import Need
 from ._newcomers import Cluster
-from ._outlook import DRAWS, UPPER
+from ._outlook import UPPER
+from ._peaks import scatter
 from ._what_if import OUTCOMES, WhatIf
 
 MOST_ADDED = 100_000
+_DRAWS = 1000
+_LUCK = ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)  # a standard normal, evenly sampled
 _QUANTILES = (0.5, 1 - UPPER, UPPER)
 _STEPS = (0, 1, 2, 5, 10, 20, 40, 60, 100, 200)
 _MOST_SLIDER_ROWS = 24
@@ -104,6 +109,10 @@ class Scenarios:
             [Widget("what-if", "Try a change", self._slider_data, caption)] if self._needs else []
         )
 
+    @cached_property
+    def _errors(self) -> dict[Demand, float]:
+        return {d: scatter(d).error for d in {need.demand for need in self._needs}}
+
     def _slider_data(self) -> dict[str, Any]:
         shared = [need for need in self._needs if need.demand.kind != "group"]
         per_grade = _MOST_SLIDER_ROWS // len({need.grade for need in shared})
@@ -123,30 +132,20 @@ class Scenarios:
     def _loads(self, needs: Sequence[Need], add: Mapping[str, int]) -> dict[Demand, Floats]:
         """Give the median and the interval of the busiest load, once the groups are added."""
         added = [
-            (cluster, cluster.draw(add[name], DRAWS, np.random.default_rng([self._seed, at])))
+            (cluster, cluster.draw(add[name], _DRAWS, np.random.default_rng([self._seed, at])))
             for at, (name, cluster) in enumerate(self._clusters.items())
             if add.get(name)
         ]
         columns = {pool: at for at, pool in enumerate(self._held)}
         loads = {}
-        for demand, need in {need.demand: need for need in needs}.items():
+        for demand in dict.fromkeys(need.demand for need in needs):
             peaks: Floats | float = demand.busy.erlangs
             if added and demand.kind != "group" and (held := self._held[demand.pool]):
                 more = sum(np.outer(drawn[:, columns[demand.pool]], c.week) for c, drawn in added)
                 # Agents are busy for only a part of the time that calls hold lines.
                 peaks = (demand.envelope + more * demand.seconds / held).max(axis=1)
-            loads[demand] = np.quantile(peaks * self._luck(need), _QUANTILES)
+            loads[demand] = np.quantile(peaks * np.exp(self._errors[demand] * _LUCK), _QUANTILES)
         return loads
-
-    def _luck(self, need: Need) -> Floats:
-        """Draw how far a busiest interval strays by chance, as a factor around one."""
-        rng, demand = np.random.default_rng(self._seed), need.demand
-        if need.outlook and (usual := np.median(need.outlook.peaks)):
-            factors: Floats = rng.permutation(need.outlook.peaks / usual)
-            return factors
-        # With no forecast, there is at least the noise of calls that come and end at random.
-        held = demand.busy.erlangs * demand.timeline.width * SLOT.total_seconds()
-        return rng.lognormal(0, min(np.sqrt(2 * demand.holding / held), 1) if held else 0, DRAWS)
 
 
 def _seconds_held(shares: pl.DataFrame, groups: pl.Series, pools: pl.Series) -> Floats:
