@@ -49,11 +49,12 @@ def test_an_unknown_cluster_is_refused_with_those_that_exist(found):
 
 
 def test_newcomers_keep_the_usual_size_and_their_interval_covers_fresh_groups():
-    rng, covered = np.random.default_rng(0), []
+    rng, covered, middles = np.random.default_rng(0), [], []
     for _ in range(300):
         members = rng.lognormal(0, 1, (30, 1))
         drawn = Cluster(members, np.ones(168)).draw(20, 1000, rng)
-        assert np.median(drawn) == pytest.approx(20 * members.mean(), rel=0.3)
         low, high = np.quantile(drawn, [0.025, 0.975])
         covered.append(low <= rng.lognormal(0, 1, 20).sum() <= high)
-    assert 0.88 <= np.mean(covered) <= 0.98
+        middles.append(np.median(drawn))
+    assert 0.9 <= np.mean(covered) <= 0.98
+    assert np.mean(middles) == pytest.approx(20 * np.exp(0.5), rel=0.1)

@@ -121,7 +121,7 @@ class Demand:
     @cached_property
     def envelope(self) -> Floats:
         """The highest sliding load that was centred in each hour of the week."""
-        return np.max(_folded(self._by_centre(), WEEK), axis=0)
+        return np.asarray(_folded(self._by_centre(), WEEK).max(axis=0))
 
     def within_the_hour(self) -> Floats:
         """Give each interval's usual load as a multiple of its hour's, for the hours of a day."""
@@ -133,7 +133,7 @@ class Demand:
 
     def _averaged(self, width: int) -> Floats:
         seconds = np.bincount(self._slots, self._seconds, len(self.timeline.surging))
-        return np.mean(seconds.reshape(-1, width), axis=1) / SLOT.total_seconds()
+        return np.asarray(seconds.reshape(-1, width).mean(axis=1) / SLOT.total_seconds())
 
     def _sliding(self, *, surges: bool) -> Floats:
         """Average over the interval that begins in each slot."""
@@ -145,7 +145,7 @@ class Demand:
 
     def _by_centre(self) -> Floats:
         centred = np.pad(self._sliding(surges=False), (self.timeline.width // 2, 0))
-        return np.max(_folded(centred, SLOTS_AN_HOUR), axis=1)
+        return np.asarray(_folded(centred, SLOTS_AN_HOUR).max(axis=1))
 
     def _highest(self, loads: Floats) -> Peak:
         # Rounded, so that the earliest of equal intervals wins whatever the order of summing.

@@ -63,7 +63,8 @@ class Grade:
         if self.wait is None:
             return 1 - blocked(counts, loads)
         spare = np.maximum(counts - loads, 0)
-        return 1 - delayed(counts, loads) * np.exp(-spare * self.wait / max(holding, 1e-9))
+        late: Floats = delayed(counts, loads) * np.exp(-spare * self.wait / max(holding, 1e-9))
+        return 1 - late
 
     def channels(self, erlangs: ArrayLike, holding: float) -> Integers:
         """Find the fewest channels that meet the grade at each load, by bisection."""
@@ -75,7 +76,7 @@ class Grade:
             )
         low = np.zeros(loads.shape, np.int64)
         # Ten standard deviations above the load, not one call in 1e15 finds no channel.
-        high = np.ceil(loads + 10 * np.sqrt(loads) + 20).astype(np.int64)
+        high: Integers = np.ceil(loads + 10 * np.sqrt(loads) + 20).astype(np.int64)
         while (low < high).any():
             middle = (low + high) // 2
             enough = self.served(middle, loads, holding) >= self.share

@@ -18,7 +18,7 @@ from ._unusual import DAY, FEWEST_OTHER_WEEKS, WEEK, unusual_spells
 from ._words import moment
 
 HOUR = timedelta(hours=1)
-_SPELLS = {
+_SPELLS: dict[str, Any] = {
     "kind": pl.String,
     "start": pl.Datetime("us"),
     "end": pl.Datetime("us"),

@@ -19,7 +19,7 @@ from ._needs import NEEDS, Need
 from ._outlook import FEWEST_HOURS, look_ahead
 from ._scenarios import Scenarios
 
-_LOADS = {
+_LOADS: dict[str, Any] = {
     "pool": pl.String,
     "kind": pl.String,
     "resource": pl.String,

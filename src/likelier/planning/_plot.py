@@ -65,8 +65,8 @@ def needs(bars: pl.DataFrame) -> Chart:
         alt.Color("when:N", title=None).scale(domain=whens, range=[ACCENT, WARNING, PALETTE[2]]),
         tooltip=["label:N", "when:N", "needed:Q"],
     )
-    today = alt.FieldEqualPredicate(field="when", equal=whens[0])
-    ticks = base.transform_filter({"not": today}).mark_tick(thickness=3, opacity=1)
+    today = alt.datum.when == whens[0]
+    ticks = base.transform_filter(~today).mark_tick(thickness=3, opacity=1)
     return themed(alt.layer(base.transform_filter(today).mark_bar(), ticks))
 
 

@@ -51,7 +51,9 @@ def unusual_spells(calls: Floats) -> list[Spell]:
     suspects = sorted(
         (-abs(score[first]), first, width, np.sign(score[first]))
         for width, (_, score, ratio) in windows.items()
-        for first in np.flatnonzero((np.abs(score) > _LEAST_SCORE) & (ratio > _LEAST_RATIO))
+        for first in np.flatnonzero(
+            (np.abs(score) > _LEAST_SCORE) & (ratio > _LEAST_RATIO)
+        ).tolist()
     )
     usual, hourly_score, _ = windows[1]
     usual[np.isnan(calls)] = np.nan
@@ -77,12 +79,12 @@ def _compare(calls: Floats, level: Floats, width: int) -> tuple[Floats, Floats, 
     # A normal score is within 1.645 nine times in ten. Hours that are always silent tell nothing.
     telling = (seen + usual > 0) & np.isfinite(usual)
     spread = np.quantile(np.abs(scores[:, telling]), 0.9, axis=1) if telling.any() else np.zeros(1)
-    score = scores[min(np.count_nonzero(spread > 1.645), len(scores) - 1)]
+    score = scores[min(int((spread > 1.645).sum()), len(scores) - 1)]
     return usual, score, np.maximum(seen, usual) / np.minimum(seen, usual)
 
 
 def _stabilised(counts: Floats, dispersion: Floats) -> Floats:
-    return 2 * np.arcsinh(np.sqrt(dispersion * (counts + 3 / 8))) / np.sqrt(dispersion)
+    return np.asarray(2 * np.arcsinh(np.sqrt(dispersion * (counts + 3 / 8))) / np.sqrt(dispersion))
 
 
 def _in_other_weeks(series: Floats) -> Floats:

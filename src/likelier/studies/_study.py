@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from likelier.core import LikelierError, Result, Section, as_text, counted, plain, step
+from likelier.core import Block, LikelierError, Result, Section, as_text, counted, plain, step
 from likelier.forecasting import SumForecast
 from likelier.planning import Capacity, Change, Incidents, Scenarios, WhatIf
 from likelier.tables import write_table
@@ -22,16 +22,16 @@ _TABLES: dict[str, Callable[["Study"], pl.DataFrame | None]] = {
     "groups": lambda s: s.groups,
     "behaviour": lambda s: s.behaviour.hourly,
     "peaks": lambda s: s.behaviour.peaks,
-    "edges": lambda s: s.graph and s.graph.to_frame(),
+    "edges": lambda s: s.graph.to_frame() if s.graph else None,
     "incidents": lambda s: s.incidents.spells,
-    "forecast": lambda s: s.forecast and s.forecast.to_frame(),
-    "backtest": lambda s: s.forecast and s.forecast.backtest and s.forecast.backtest.scores,
-    "load": lambda s: s.capacity and s.capacity.load,
-    "needs": lambda s: s.capacity and s.capacity.needs,
-    "history": lambda s: s.capacity and s.capacity.history(),
-    "schedule": lambda s: s.capacity and s.capacity.schedule(),
-    "replays": lambda s: s.capacity and s.capacity.replays,
-    "what-if": lambda s: s.scenario and s.scenario.needs,
+    "forecast": lambda s: s.forecast.to_frame() if s.forecast else None,
+    "backtest": lambda s: b.scores if s.forecast and (b := s.forecast.backtest) else None,
+    "load": lambda s: s.capacity.load if s.capacity else None,
+    "needs": lambda s: s.capacity.needs if s.capacity else None,
+    "history": lambda s: s.capacity.history() if s.capacity else None,
+    "schedule": lambda s: s.capacity.schedule() if s.capacity else None,
+    "replays": lambda s: s.capacity.replays if s.capacity else None,
+    "what-if": lambda s: s.scenario.needs if s.scenario else None,
 }
 TABLE_FILES = tuple(f"{name}.csv" for name in ("calls", "set-aside", *_TABLES))
 
@@ -113,7 +113,7 @@ class Study(Result):
         """Put the findings first, then each stage, then how the log was read."""
         stages = (self.behaviour, self.forecast, self.clusters, self.incidents, self.graph)
         chapters = [stage.summary() for stage in (*stages, self.reading) if stage]
-        blocks = [*filter(None, [self._preface]), *self._planning(), *chapters]
+        blocks: list[Block] = [*filter(None, [self._preface]), *self._planning(), *chapters]
         return Section(self._title, list(self._findings()), blocks, self.notes)
 
     def to_dict(self) -> dict[str, Any]:
