@@ -74,6 +74,7 @@ def plain_bic(peers):
         best = peers.filter(data=name).sort("bic").row(-1, named=True)
         score = "gaussian" if name.startswith("ecoli") else "bic"
         ours = lk.discover(sample(name), score=score, edge_cost=0).log_score
+        ours = round(ours, 2)  # as the peers' figures are
         yield (
             name,
             f"{ours:,.1f}",
@@ -114,6 +115,49 @@ def random_networks():
             np.mean([shd(learn(net.sample(n)), net.graph) for net in nets]) for n in (500, 5000)
         ]
         yield label, *(f"{mean:.1f}" for mean in means)
+
+
+def random_mixture(rng, rows=2_000, size=15):
+    """Draw numbers that are linear in their parents, and categories that are logistic in them."""
+    columns, signals, edges = {}, {}, []
+    for at in range(size):
+        name, parents = f"v{at}", [f"v{p}" for p in rng.permutation(at)[: rng.integers(3)]]
+        weights = rng.uniform(0.4, 1, len(parents)) * rng.choice([-1, 1], len(parents))
+        push = sum(w * signals[p] for w, p in zip(weights, parents, strict=True)) + np.zeros(rows)
+        if rng.random() < 0.5:
+            signal = columns[name] = push + rng.normal(size=rows)
+        else:
+            signal = (np.outer(push, [-1, 0, 1]) + rng.gumbel(size=(rows, 3))).argmax(axis=1)
+            columns[name] = np.array(["a", "b", "c"])[signal]
+        signals[name] = (signal - signal.mean()) / signal.std()
+        edges += [(parent, name) for parent in parents]
+    return pl.DataFrame(columns), lk.Graph(columns, edges)
+
+
+def mixtures():
+    rng = np.random.default_rng(0)
+    cases = [random_mixture(rng) for _ in range(10)]
+    holed = [
+        (pl.DataFrame([c.set(pl.Series(rng.random(len(c)) < 0.2), None) for c in rows]), graph)
+        for rows, graph in cases
+    ]
+    methods = {"search": {}, "search, `bins=4`": {"bins": 4}, "pc": {"method": "pc"}}
+    for label, options in methods.items():
+        distances = [shd(lk.discover(rows, **options).graph, g) for rows, g in cases + holed]
+        yield label, f"{np.mean(distances[:10]):.1f}", f"{np.mean(distances[10:]):.1f}"
+
+
+def confidence():
+    outcomes = []
+    for seed in range(10):
+        net = random_network(np.random.default_rng(seed))
+        true = by_pair(net.graph)
+        links = lk.discover(net.sample(200)).links
+        outcomes += [(link.confidence, frozenset((link.a, link.b)) in true) for link in links]
+    shares, right = np.array(outcomes).T
+    bands = np.digitize(shares, [0.5, 0.8])
+    for band, label in enumerate(("under 50%", "50% to 80%", "80% or more")):
+        yield label, (bands == band).sum(), f"{right[bands == band].mean():.0%}"
 
 
 def from_causal_learn(matrix, names):
@@ -158,6 +202,8 @@ if __name__ == "__main__":
             ["Mean SHD, ten random networks of 25 nodes", "500 rows", "5,000 rows"],
             random_networks(),
         ),
+        (["Mean SHD, ten mixed tables of 15 columns", "No gaps", "20% gaps"], mixtures()),
+        (["Confidence, random networks at 200 rows", "Edges", "Truly linked"], confidence()),
         (["Sachs", "Method", "True links", "Other links", "True arrows", "SHD"], sachs()),
     )
     print("\n\n".join(table(header, rows) for header, rows in tables))

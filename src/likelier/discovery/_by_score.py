@@ -34,9 +34,10 @@ class ByScore:
 
     def learn(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Found:
         """Learn a graph from all rows."""
-        filled = self._filled(sample, rng, clock)
+        filled, arcs = self._drafted(sample, rng, clock)
         scorer = self._scorer(filled, sample)
-        arcs = self._search(scorer, _MOVES * self.effort, _WALKS, rng, clock)
+        if arcs is None or not clock.stopped:
+            arcs = self._search(scorer, _MOVES * self.effort, _WALKS, rng, clock)
         parents = _parents(arcs)
         scores = [scorer.family(child, family) for child, family in enumerate(parents)]
         strengths: dict[Pair, float] = {
@@ -66,18 +67,21 @@ class ByScore:
         arcs = self._search(scorer, _RESAMPLE_MOVES * self.effort, 1, rng, clock)
         return pattern_of(_parents(arcs), self.rules.settles)
 
-    def _filled(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Sample:
+    def _drafted(
+        self, sample: Sample, rng: np.random.Generator, clock: Clock
+    ) -> tuple[Sample, Flags | None]:
         """Take turns at drafting a graph and redrawing the gaps from it."""
         if not (gaps := sample.gaps).any():
-            return sample
-        filled = filled_blindly(sample, rng)
+            return sample, None
+        filled, arcs = filled_blindly(sample, rng), None
         for _ in range(_DRAFTS):
-            if clock.expired():
-                break
-            arcs = self._search(self._scorer(filled, sample), _DRAFT_MOVES, 1, rng, clock)
+            draft = self._search(self._scorer(filled, sample), _DRAFT_MOVES, 1, rng, clock)
+            if clock.stopped:
+                return filled, draft if arcs is None else arcs
+            arcs = draft
             for _ in range(_SWEEPS):
                 filled = redrawn(filled, gaps, arcs, rng)
-        return filled
+        return filled, arcs
 
     def _scorer(self, filled: Sample, sample: Sample) -> Scorer:
         """Set up the score, and refuse required edges that it cannot fit."""

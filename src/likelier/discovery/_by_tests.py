@@ -1,6 +1,6 @@
 """The methods "pc" and "fci": the graph that tests of independence leave."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,13 +29,14 @@ class ByTests:
 
     def learn(self, sample: Sample, rng: np.random.Generator, clock: Clock) -> Found:
         """Learn a graph from all rows."""
-        notes = []
+        found = self.consult(Tester(sample), clock)
         if wide := int((sample.sizes > MOST_STATES).sum()):
-            notes.append(
+            note = (
                 f"In {counted(wide, 'column')} of over {MOST_STATES} labels, the tests took the "
                 "rarest labels for one."
             )
-        return self.consult(Tester(sample), clock, notes)
+            return replace(found, notes=[note, *found.notes])
+        return found
 
     def relearn(
         self, sample: Sample, found: Found, rows: Indices, rng: np.random.Generator, clock: Clock
@@ -43,16 +44,16 @@ class ByTests:
         """Learn a graph from some rows."""
         return self.learn(sample.take(rows), rng, clock).sketch
 
-    def consult(self, test: Test, clock: Clock, notes: list[str]) -> Found:
+    def consult(self, test: Test, clock: Clock) -> Found:
         """Learn a graph from any source of p-values."""
         possible = self.rules.possible(self.hidden_causes)
         linked = [set(np.flatnonzero(row).tolist()) for row in possible]
         skeleton = Skeleton(test, self.rules, self.alpha, self.depth, clock, linked)
         sketch, overruled = (fci if self.hidden_causes else pc)(skeleton, self.conservative)
         kept = [(a, b) for a, b in sketch.pairs() if a < b]
+        notes = []
         if short := skeleton.cut_short.intersection(kept):
             notes = [
-                *notes,
                 f"For {counted(len(short), 'edge')}, there were too many sets of columns to test "
                 "them all. With --depth, every set up to that size is tested.",
             ]

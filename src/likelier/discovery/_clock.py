@@ -4,12 +4,14 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from numba.core import event
 
 
 @dataclass
 class Clock:
-    """A store of seconds that runs down only during work.
+    """A store of seconds that runs down only during work, which compiling is not.
 
     Attributes:
         stopped: What cut the work short, if anything has.
@@ -17,20 +19,22 @@ class Clock:
 
     seconds: float = math.inf
     stopped: str | None = None
-    _deadline: float = math.inf
+    _start: float = 0.0
+    _compiling: event.TimingListener = field(default_factory=event.TimingListener)
 
     def expired(self) -> bool:
         """Tell whether to stop. Ask only if there is more to do."""
-        if not self.stopped and time.monotonic() > self._deadline:
+        if not self.stopped and self._spent() > self.seconds:
             self.stopped = "the time limit"
         return self.stopped is not None
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run down during a block."""
-        self._deadline = time.monotonic() + self.seconds
-        yield
-        self.seconds = self._deadline - time.monotonic()
+        self._start, self._compiling = time.monotonic(), event.TimingListener()
+        with event.install_listener("numba:compiler_lock", self._compiling):
+            yield
+        self.seconds -= self._spent()
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
@@ -39,3 +43,7 @@ class Clock:
             yield
         except KeyboardInterrupt:
             self.stopped = "Ctrl-C"
+
+    def _spent(self) -> float:
+        compiling: float = self._compiling.duration if self._compiling.done else 0.0
+        return time.monotonic() - self._start - compiling

@@ -33,7 +33,7 @@ def pc(skeleton: Skeleton, conservative: bool) -> tuple[Sketch, list[Pair]]:
 
 
 def _direct_by_knowledge(sketch: Sketch, rules: Rules) -> list[Pair]:
-    """Direct the edges that have one way to go, and drop and return any that would close a cycle."""
+    """Direct the edges that have one way to go; drop and return any that would close a cycle."""
     settled, dropped = [pair for pair in sketch.pairs() if rules.settles(*pair)], []
     for a, b in sorted(settled, key=lambda pair: not rules.required[pair]):
         if sketch.leads(b, a):

@@ -30,6 +30,8 @@ class Tester:
         if not counted.all():
             results[~counted] = wilks(self._design, rows[~counted])
         statistic, degrees = results.T
+        if rows.shape[1] == 2:  # columns that never vary together show no dependence
+            statistic[np.isnan(statistic)] = 0
         return np.asarray(chdtrc(degrees.clip(1), statistic.clip(0)))
 
     @cached_property

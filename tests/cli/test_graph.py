@@ -1,0 +1,65 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import likelier as lk
+
+
+@pytest.fixture
+def table(tmp_path):
+    rain, hose, noise = np.random.default_rng(0).normal(size=(3, 600))
+    wet = np.where(rain + hose + noise > 0, "yes", "no")
+    columns = {"rain, mm": rain, "hose": hose, "wet": wet, "day": np.arange(600) // 20}
+    pl.DataFrame(columns).write_csv(path := tmp_path / "garden.csv")
+    return path
+
+
+def test_one_run_prints_saves_and_draws(likelier, table, tmp_path):
+    paths = [tmp_path / f"graph.{ending}" for ending in ("html", "svg", "dot", "txt")]
+    outs = [part for path in paths for part in ("--out", path)]
+    model = tmp_path / "model.json"
+    outcome = likelier("graph", table, "--blocks", "day", "--save", model, *outs)
+    assert outcome.code == 0
+    assert "Legend" in outcome.out
+    assert all("rain, mm" in path.read_text() for path in paths)
+    assert lk.load(paths[3]) == lk.load(model).graph
+    answer = likelier("query", model, "wet", "--given", "hose=2", "--json").json
+    assert answer["marginals"]["wet"]["yes"] > 0.7
+
+
+def test_json_has_each_links_figures(likelier, table):
+    found = likelier("graph", table, "--method", "fci", "--ignore", "day", "--json").json
+    assert found["graph"]["edges"] == [["hose", "o->", "wet"], ["rain, mm", "o->", "wet"]]
+    assert [link["confidence"] for link in found["links"]] == [1, 1]
+    assert (found["resamples"], found["settings"]["test"]) == (20, "mixed")
+
+
+def test_knowledge_comes_from_flags_and_a_file(likelier, table, tmp_path):
+    (known := tmp_path / "known.txt").write_text("/knowledge\nrequiredirect\nday hose\n")
+    flags = ["--tier", "rain, mm,hose", "--tier", "wet", "--unlink", "rain, mm,wet"]
+    found = likelier("graph", table, "--knowledge", known, *flags, "--resamples", 0, "--json").json
+    assert found["graph"]["edges"] == [["day", "-->", "hose"], ["hose", "-->", "wet"]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--out", "graph.png"], "end it in .html"),
+        (["--method", "fci", "--save", "net.bif"], "no network"),
+        (["--forbid", "hose"], "takes two columns"),
+        (["--require", "hose,wett"], "Did you mean 'wet'"),
+        (["--knowledge", "absent.txt"], "Cannot read absent.txt"),
+        (["--alpha", "0.05"], "takes no alpha"),
+        (["--time-limit=-1"], "0 or more"),
+    ],
+)
+def test_bad_flags_exit_with_one_message(likelier, table, flags, message):
+    outcome = likelier("graph", table, *flags)
+    assert (outcome.code, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_an_input_is_never_overwritten(likelier, table, tmp_path):
+    (known := tmp_path / "known.txt").write_text("/knowledge\n")
+    outcome = likelier("graph", table, "--knowledge", known, "--out", known)
+    assert (outcome.code, known.read_text()) == (2, "/knowledge\n")

@@ -1,0 +1,245 @@
+import json
+import math
+import pickle
+
+import numpy as np
+import polars as pl
+import pytest
+
+import likelier as lk
+from likelier.discovery import _search
+
+METHODS = ("search", "pc", "fci")
+GARDEN = {
+    ("Rain", "---", "Season"),
+    ("Season", "---", "Sprinkler"),
+    ("Rain", "-->", "Wet"),
+    ("Sprinkler", "-->", "Wet"),
+    ("Wet", "-->", "Slippery"),
+}
+SHOP = {
+    ("ads", "-->", "visits"),
+    ("day", "-->", "visits"),
+    ("visits", "-->", "sales"),
+    ("sales", "-->", "restock"),
+}
+
+
+def holed(frame, share):
+    rng = np.random.default_rng(0)
+    return pl.DataFrame([c.set(pl.Series(rng.random(len(c)) < share), None) for c in frame])
+
+
+@pytest.mark.parametrize("options", [{}, {"score": "bic"}, {"score": "bdeu"}, {"method": "pc"}])
+def test_the_garden_is_recovered(garden, options):
+    assert set(lk.discover(garden, **options).graph.edges) == GARDEN
+
+
+@pytest.mark.parametrize("method", ["search", "pc"])
+@pytest.mark.parametrize("gaps", [0, 0.15])
+def test_numbers_categories_and_gaps_just_work(shop, method, gaps):
+    found = lk.discover(holed(shop, gaps), method=method)
+    assert set(found.graph.edges) == SHOP
+    assert any("Gaps" in note for note in found.notes) == bool(gaps)
+    low, high = (found.network.query("restock", given={"sales": x})["yes"] for x in (-2.0, 4.5))
+    assert low < 0.2 < 0.8 < high
+
+
+def test_columns_that_are_mostly_gaps_gain_no_false_edges():
+    noise = pl.DataFrame(np.random.default_rng(0).normal(size=(1_000, 6)))
+    assert lk.discover(holed(noise, 0.7)).graph.edges == ()
+
+
+def test_bins_are_shown_and_find_a_curve():
+    x, noise = np.random.default_rng(0).uniform(-1, 1, size=(2, 600))
+    table = {"x": x, "y": x**2 + 0.1 * noise}
+    assert lk.discover(table).graph.edges == ()
+    found = lk.discover(table, bins={"x": [-0.5, 0.5], "y": 2})
+    assert found.graph.edges == (("x", "---", "y"),)
+    assert "< -0.5; -0.5 to 0.5; >= 0.5" in str(found)
+    assert found.network.variables["x"].states == ("< -0.5", "-0.5 to 0.5", ">= 0.5")
+
+
+def test_fci_marks_a_hidden_cause_and_gives_no_network():
+    a, b, c, d, hidden = np.random.default_rng(0).normal(size=(5, 3_000))
+    table = {"a": a, "b": a + hidden + b, "c": d + hidden + c, "d": d}
+    found = lk.discover(table, method="fci")
+    assert found.graph.edges == (("a", "o->", "b"), ("b", "<->", "c"), ("d", "o->", "c"))
+    assert "share a hidden cause" in found.explain("c", "b")
+    with pytest.raises(lk.LikelierError, match="no network"):
+        _ = found.network
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_names_order_and_threads_change_nothing(method, monkeypatch):
+    rng = np.random.default_rng(0)
+    values = (np.eye(9) + rng.normal(size=(9, 9)) * 0.4) @ rng.normal(size=(9, 150))
+    frame = pl.DataFrame({f"v{at}": row > 0 if at % 2 else row for at, row in enumerate(values)})
+    frame = holed(frame, 0.03)
+    new = {f"v{at}": f"w{8 - at}" for at in range(9)}
+    options = {"method": method, "resamples": 3} | ({"effort": 0.05} if method == "search" else {})
+    first = lk.discover(frame, **options)
+    shares = {(new[link.a], new[link.b]): link.confidence for link in first.links}
+    monkeypatch.setenv("LIKELIER_THREADS", "1")
+    second = lk.discover(frame.select(frame.columns[::-1]).rename(new), **options)
+    renamed = lk.Graph(new.values(), [(new[a], m, new[b]) for a, m, b in first.graph.edges])
+    assert second.graph == renamed
+    assert {pair: second.confidence(*pair) for pair in shares} == shares
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_constant_duplicate_and_derived_columns_are_named(shop, method):
+    table = shop.with_columns(
+        town=pl.lit("Ely"),
+        weekday=pl.col("day").str.to_uppercase(),
+        total=pl.col("visits") + pl.col("sales"),
+    )
+    found = lk.discover(table, method=method)
+    notes = " ".join(found.notes)
+    assert "Left out 'town'" in notes
+    assert "weekday repeats day" in notes
+    assert "A formula ties sales, total and visits" in notes
+    assert found.graph.neighbours("weekday") == ("day",)
+    assert len(found.graph.neighbours("day")) > 1
+
+
+def test_a_product_is_named():
+    count, mean = np.random.default_rng(0).lognormal(0, 0.3, size=(2, 200))
+    found = lk.discover({"count": count, "mean": mean, "total": count * mean})
+    assert any("A formula ties count, mean and total" in note for note in found.notes)
+
+
+def test_an_intervention_across_an_open_edge_says_so(garden):
+    net = lk.discover(garden).network
+    assert not net.ask("Wet", given={"Season": "dry"}).notes
+    assert any("direction" in note for note in net.ask("Rain", do={"Season": "dry"}).notes)
+
+
+def test_strength_is_the_score_lost_without_an_edge(garden):
+    rows = garden.select("Wet", "Slippery")
+    found = lk.discover(rows, score="bdeu")
+    without = lk.discover(rows, score="bdeu", knowledge=lk.Knowledge(unlinked=[rows.columns]))
+    gain = (found.log_score - without.log_score) / math.log(10)
+    assert found.links[0].strength == pytest.approx(gain)
+
+
+def test_links_and_sentences(garden):
+    found = lk.discover(garden, resamples=10)
+    assert all(link.confidence == 1 >= link.direction > 0.5 for link in found.links)
+    assert found.confidence("Season", "Slippery") < 0.3
+    assert found.explain("Slippery", "Wet").startswith("Wet influences Slippery directly.")
+    assert found.explain("Rain", "Slippery").startswith(
+        "No dependence found between Rain and Slippery once Wet is known."
+    )
+    assert "An arrow is causal only if" in str(found)
+    assert lk.discover(garden, resamples=0).confidence("Rain", "Wet") is None
+
+
+def test_blocks_lower_the_confidence_of_a_link_that_few_days_carry():
+    rng = np.random.default_rng(5)
+    day = np.repeat(np.arange(12), 100)
+    a, b = rng.normal(size=(2, 1_200)) + 3 * (day == 0)
+    by_rows = lk.discover({"a": a, "b": b}, resamples=40)
+    by_days = lk.discover({"a": a, "b": b, "day": day}, blocks="day", resamples=40)
+    assert by_days.graph == by_rows.graph
+    assert by_days.confidence("a", "b") < 0.85 < by_rows.confidence("a", "b")
+    by_labels = lk.discover({"a": a, "b": b}, blocks=day, resamples=40)
+    assert by_labels.links == by_days.links
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_saved_discovery_says_the_same(shop, method, tmp_path):
+    found = lk.discover(
+        shop, method=method, resamples=3, knowledge=lk.Knowledge(causes=["ads", "day"])
+    )
+    lk.save(found, tmp_path / "found.json")
+    for back in (lk.load(tmp_path / "found.json"), pickle.loads(pickle.dumps(found))):
+        assert (back.links, str(back)) == (found.links, str(found))
+        assert json.dumps(back.to_state()) == json.dumps(found.to_state())
+        assert "ruled out" in back.explain("ads", "day")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_time_limit_gives_the_best_so_far(shop, method):
+    found = lk.discover(holed(shop, 0.05), method=method, time_limit=0)
+    assert found.graph.edges
+    assert "Stopped by the time limit after 0 of 20 resamples." in found.summary().notes
+    assert any("best graph so far" in note for note in found.notes)
+
+
+def test_ctrl_c_gives_the_best_so_far(garden, monkeypatch):
+    wander, calls = _search.wander, iter(range(10))
+
+    def interrupted(*arguments):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+        wander(*arguments)
+
+    monkeypatch.setattr(_search, "wander", interrupted)
+    found = lk.discover(garden, effort=1e6)
+    assert len(found.graph.edges) >= 5
+    assert "Stopped by Ctrl-C" in found.notes[0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_small_awkward_tables_give_a_graph(method):
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        rows = (6, 12, 60)[seed % 3]
+        base = rng.normal(size=rows)
+        table = {
+            "x": base * 1e50,
+            "y": (base + rng.normal(size=rows)) * 1e-9,
+            "rare": np.arange(rows) == 0,
+            "code": (base > 0) + rng.integers(2, size=rows),
+            "half": np.where(np.arange(rows) % 2, base, np.nan),
+            "other half": np.where(np.arange(rows) % 2, np.nan, base),
+        }
+        found = lk.discover(table, method=method, resamples=3)
+        assert found.explain("x", "rare")
+        json.dumps(found.to_state(), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"method": "ges"}, "Unknown method: 'ges'"),
+        ({"alpha": 0.05}, "'search' takes no alpha"),
+        ({"method": "pc", "score": "bic"}, "'pc' takes no score"),
+        ({"method": "pc", "alpha": 5}, "give 0.05"),
+        ({"method": "pc", "depth": 1.5}, "depth must be a whole number"),
+        ({"score": "gaussian"}, "categories or bins in 'day'"),
+        ({"score": "bdeu", "penalty": 2}, "no penalty"),
+        ({"effort": math.nan}, "effort must be a number"),
+        ({"resamples": -1}, "resamples must be"),
+        ({"bins": {"sale": 3}}, "Did you mean 'sales'"),
+        ({"bins": 1}, "must be a count"),
+        ({"blocks": [1, 2]}, "each of the 2,000 rows"),
+        ({"knowledge": {"tiers": []}}, "knowledge is a dict"),
+    ],
+)
+def test_bad_options_are_refused(shop, options, message):
+    with pytest.raises(lk.LikelierError, match=message):
+        lk.discover(shop, **options)
+
+
+def test_too_small_a_table_is_refused(shop):
+    with pytest.raises(lk.LikelierError, match="at least 5 rows"):
+        lk.discover(shop.head(3))
+    with pytest.raises(lk.LikelierError, match="two usable columns"):
+        lk.discover(shop.select("ads", town=pl.lit("Ely")))
+
+
+def test_on_alarm_the_search_beats_the_peers_bic_and_pc_has_causal_learns_skeleton(data):
+    from causallearn.search.ConstraintBased.PC import pc
+
+    rows = pl.read_csv(data / "structure/alarm-5000.csv.gz", infer_schema=False)
+    peers = pl.read_csv(data / "structure/peers.csv").filter(data="alarm-5000")
+    assert lk.discover(rows, score="bic", edge_cost=0).log_score >= peers["bic"].max()
+    codes = np.array([np.unique(column.to_list(), return_inverse=True)[1] for column in rows]).T
+    peer = np.argwhere(pc(codes, 0.05, "gsq", show_progress=False).G.graph)
+    ours = lk.discover(rows, method="pc", alpha=0.05).graph.edges
+    names = rows.columns
+    assert {frozenset(edge[::2]) for edge in ours} == {
+        frozenset((names[a], names[b])) for a, b in peer
+    }
