@@ -3,6 +3,7 @@
 import os
 import subprocess
 import time
+import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -17,6 +18,15 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def peak_megabytes(work: Callable[[], object]) -> float:
+    """Give the most memory that Python and NumPy held at once during some work."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
 
 
 def process_cost(command: Sequence[str | Path], **env: str) -> tuple[float, float]:

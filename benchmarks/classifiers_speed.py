@@ -10,7 +10,6 @@ a tenth of the cells empty. Memory is the peak that NumPy and Python hold during
 
 import os
 import sys
-import tracemalloc
 from functools import partial
 
 import numpy as np
@@ -20,7 +19,7 @@ from threadpoolctl import threadpool_limits
 import likelier as lk
 
 from ._classifiers import cross_validate, forest, labelled_tables
-from ._measure import seconds, table
+from ._measure import peak_megabytes, seconds, table
 
 LEARNERS = (lk.BayesClassifier(), lk.NaiveBayes())
 
@@ -35,14 +34,6 @@ def made_up(rows):
     ]
     gappy = [each.scatter(np.flatnonzero(rng.random(rows) < 0.1), None) for each in columns]
     return pl.DataFrame(gappy), y
-
-
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def beside_the_forest(repeats):

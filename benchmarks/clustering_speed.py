@@ -20,8 +20,7 @@ import likelier as lk
 from likelier.clustering import adjusted_rand
 
 from ._clusterers import StepMixByBic, autoclass_c, mixture
-from ._measure import seconds, table
-from .classifiers_speed import peak_megabytes
+from ._measure import peak_megabytes, seconds, table
 
 
 def beside_the_peers(size):

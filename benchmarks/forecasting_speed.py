@@ -6,7 +6,6 @@ ours with no settings, and statsforecast's AutoARIMA at period 24. The scaling r
 hourly counts, and memory is the peak that Python traces.
 """
 
-import tracemalloc
 import warnings
 from functools import partial
 
@@ -15,7 +14,7 @@ from statsforecast.models import ARIMA, AutoARIMA
 
 import likelier as lk
 
-from ._measure import seconds, table
+from ._measure import peak_megabytes, seconds, table
 from ._series import demand, m4
 
 
@@ -25,14 +24,6 @@ def sarima(y, period):
 
 def automatic(y):
     return lk.forecast(y, horizon=48).interval(0.95)
-
-
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def against_statsforecast():
