@@ -15,7 +15,11 @@ import polars as pl
 import likelier as lk
 from likelier.cli._main import COMMANDS, build_app, main
 
-INTERNAL = {"summary", "to_state", "from_state"}
+# Members that one package offers to another, and not to users.
+INTERNAL = {
+    *("summary", "blocks", "row", "playground", "to_state", "from_state", "of"),
+    *("Forecast.fit", "Forecast.continued", "Reading.has", "Variable.code", "Variable.find"),
+}
 RUNS = [
     "simulate --days 7 --n-groups 8 --out log.tsv",
     "study log.tsv --growth 20%",
@@ -78,7 +82,7 @@ def names():
                     yield from arguments(f"{prefix}.{name}", thing)
     for kind in waiting:
         for name, method, gives in () if kind in done else members(kind):
-            if not name.startswith("_") and name not in INTERNAL:
+            if not name.startswith("_") and not INTERNAL & {name, f"{kind.__name__}.{name}"}:
                 yield f"{kind.__name__}.{name}"
                 yield from arguments(f"{kind.__name__}.{name}", method) if method else ()
                 waiting += classes_in(gives)
@@ -86,8 +90,11 @@ def names():
 
 
 def flags():
+    app = build_app()
     for command in COMMANDS:
-        for argument in build_app()[command].assemble_argument_collection():
+        for argument in app[command].assemble_argument_collection(
+            default_parameter=app.default_parameter
+        ):
             if argument.show:
                 yield from (f"{command} {name}" for name in argument.names if name.startswith("-"))
 
