@@ -74,3 +74,9 @@ def test_bad_input_exits_with_2(likelier, sales, flags, message):
 
 def test_the_input_is_never_overwritten(likelier, sales):
     assert "is an input" in likelier("forecast", sales, "--by", "shop", "--out", sales).err
+
+
+def test_notes_go_to_standard_error_when_the_table_takes_standard_output(likelier, sales):
+    outcome = likelier("forecast", sales.with_name("north.csv"), "--seasons", "7,364", "--out", "-")
+    assert "is left out" in outcome.err
+    assert outcome.out.startswith("time,mean")

@@ -113,3 +113,16 @@ def test_bad_rows_and_flags_are_refused(predict, text, flags, message):
 def test_swapped_arguments_are_refused(likelier, model, tmp_path):
     (tmp_path / "new.csv").write_text(PLAIN)
     assert "Cannot load" in likelier("predict", tmp_path / "new.csv", model).err
+
+
+def test_every_missing_column_is_named_at_once(predict):
+    assert "needs the columns 'fever' and 'ward'" in predict("bed,age\n1,30\n").err
+
+
+def test_a_label_matches_in_any_letter_case_unless_the_model_tells_them_apart():
+    rows = {"sex": ["male", "female"] * 20, "gene": ["Aa", "AA"] * 20}
+    model = lk.NaiveBayes().fit(rows, ["x", "y"] * 20)
+    loose = model.predict_proba({"sex": ["Male", "FEMALE"], "gene": ["aa", "AA"]})
+    assert np.array_equal(
+        loose, model.predict_proba({"sex": ["male", "female"], "gene": [None, "AA"]})
+    )

@@ -77,16 +77,28 @@ def test_the_sum_holds_four_methods_and_follows_the_best(call_rate, rng):
     assert json.dumps(found.to_dict(), allow_nan=False)
 
 
-@pytest.mark.parametrize("hours", [48, 100, 150, 215, 260])
+@pytest.mark.parametrize("hours", [48, 100, 150, 215, 257, 260])
 def test_the_sum_works_from_two_days(hours, call_rate, rng):
     parts = {"Day": rng.poisson(call_rate(hours)), "Silent": np.zeros(hours)}
     found = forecast_sum(parts, start=MONDAY)
     assert found.mean.mean() == pytest.approx(parts["Day"].mean(), rel=0.3)
     assert found.interval()[0].min() >= 0
-    assert (found.backtest is None) == ("rough" in found.summary().findings[1])
+    assert (found.backtest is None) == (hours < 144)
+    assert ("rough" in found.summary().findings[1]) == (hours < 144 or 210 <= hours < 258)
     assert bool(found.notes) == (hours < 210)
 
 
 def test_parts_of_unequal_length_are_refused():
     with pytest.raises(lk.LikelierError, match="same hours"):
         forecast_sum({"a": [1, 2], "b": [1]}, start=MONDAY)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("late", [0, -1])
+def test_a_late_value_with_no_logarithm_does_not_spoil_the_trial(late, rng):
+    values = np.exp(np.resize([1, 2, 3, 4, 3, 2, 1], 210) + rng.normal(0, 0.2, 210))
+    before = lk.backtest(values, horizon=7, seasons=7).scores
+    values[168] = late
+    after = lk.backtest(values, horizon=7, seasons=7).scores
+    own = [scores.filter(method="forecast")["mae"].item() for scores in (before, after)]
+    assert own[1] == pytest.approx(own[0], rel=0.15)

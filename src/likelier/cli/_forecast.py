@@ -9,6 +9,7 @@ import likelier as lk
 from likelier.core import LikelierError, step
 
 from ._log_flags import deliver
+from ._notes import notes_of
 from ._output import Json, Seed, guard, is_report, wrote
 from ._table_flags import DEFAULT_READING, TableFlags
 
@@ -70,7 +71,8 @@ def forecast(
     if save is not None:
         lk.save(found, save)
         wrote(save)
-    deliver(found, [(out, lambda path: write_table(found.to_frame(), path))], json=json, out=out)
+    writers = [(out, lambda path: write_table(found.to_frame(), path))]
+    deliver(found, writers, json=json, out=out, account=notes_of(found))
 
 
 def _periods(text: str | None) -> list[float] | None:

@@ -1,6 +1,5 @@
 """The ``predict`` command."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ from cyclopts import Parameter
 import likelier as lk
 
 from ._log_flags import deliver
+from ._notes import notes_of
 from ._output import Json, guard, is_report
 from ._table_flags import DEFAULT_READING, TableFlags
 
@@ -45,6 +45,5 @@ def predict(
         check_table_ending(out, also=(".html",))
     guard([model, table], [out])
     found = apply(lk.load(model), reading.load(table), target=target, explain=explain)
-    deliver(found, [(out, partial(write_table, found.frame))], json=json, out=out)
-    if out == Path("-"):  # The table took the summary's place, but its warnings must be seen.
-        sys.stderr.writelines(f"Note: {note}\n" for note in found.notes)
+    writers = [(out, partial(write_table, found.frame))]
+    deliver(found, writers, json=json, out=out, account=notes_of(found))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from likelier.core import LikelierError
 
@@ -87,7 +88,9 @@ class Member:
         """Forecast from rising origins, each from the values before it alone."""
         (ar, ma), delta = self.orders.polynomials(self.point), self.orders.delta
         regression = self.slopes @ self.design.rows(series, 0, len(series) + steps)
-        errors = transform(series.values, self.power) - regression[: len(series)]
+        # In a backtest, values may come that the scale has no place for. They are gaps to it.
+        values = np.where(self._on_scale(series.values), series.values, np.nan)
+        errors = transform(values, self.power) - regression[: len(series)]
         errors = fill_start(errors, self.orders, origins[0])
         states = predict(np.append(errors, np.nan)[None], ar, ma, delta, False, origins)[2]
         ahead = np.zeros((len(origins), steps))
@@ -151,9 +154,11 @@ class Member:
 
     def takes(self, series: Series) -> bool:
         """Tell whether the series is long enough, and within the range of the transform."""
-        least = series.seen.min()
-        in_range = {0.0: least > 0, 0.5: least >= 0, 1.0: True}.get(self.power, False)
+        in_range = self.power in _SCALES and self._on_scale(series.seen).all()
         return bool(in_range) and self.warmup <= len(series)
+
+    def _on_scale(self, values: Floats) -> NDArray[np.bool_]:
+        return values > 0 if self.power == 0 else (values >= 0) | (self.power == 1)
 
 
 def fill_start(values: Floats, orders: Orders, stop: int) -> Floats:

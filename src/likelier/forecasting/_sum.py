@@ -39,13 +39,14 @@ class SumForecast(Prediction):
     winner: str
     parts: Mapping[str, Floats]
     backtest: Backtest | None
+    _tested: bool
 
     def summary(self) -> Section:
         """Say how many calls to expect, and how far to trust that."""
         paths, times = self.paths(), self.times.tolist()
         findings = [
             _sum_words.expectation(self._series.values, times, self.mean, paths, self.interval()),
-            _sum_words.trust(self.winner, self.backtest),
+            _sum_words.trust(self.backtest, tested=self._tested),
         ]
         caption = "The bands are 80% and 95% intervals. Hours left out of the fit are gaps."
         blocks: list[Block] = [
@@ -93,33 +94,37 @@ def forecast_sum(
     total.check_future(horizon)
     everything, end = [total, *series] if len(series) > 1 else [total], np.array([len(total)])
     origins, backtest = rolling_origins(total, _trial_days(total), DAY, horizon), None
-    fitted, baselines = [], {}
+    fitted, baselines, winner = [], {}, None
     if len(origins) > 1:
-        period = WEEK if origins[0] > WEEK else DAY
-        baselines = {name: line for name, line in BASELINES.items() if line.period == period}
         fitted = _fit(everything, int(origins[0]), horizon)
+        period = max(fitted[0].seasons, default=DAY)
+        baselines = {name: line for name, line in BASELINES.items() if line.period == period}
         backtest = Backtest.of(total, _run(everything, fitted, baselines, origins, horizon)[0], DAY)
+        # A trial that took all days alike cannot choose among methods that tell them apart.
+        if period == max(_seasons(total), default=DAY):
+            winner = backtest.winner
     if not backtest or origins[0] < _SETTLED:
         fitted = _fit(everything, len(total), horizon)
     methods, each = _run(everything, fitted, baselines, end, horizon)
-    winner = backtest.winner if backtest else TOTAL
     return SumForecast(
         _series=total,
-        _outlook=methods[winner][0].outlook(total),
+        _outlook=methods[winner or TOTAL][0].outlook(total),
         _seed=checked_seed(seed),
-        winner=winner,
+        winner=winner or TOTAL,
         parts={name: courses[0].target.centre for name, courses in zip(parts, each, strict=True)},
         backtest=backtest,
+        _tested=winner is not None,
         notes=() if WEEK in fitted[0].seasons else (_sum_words.NO_WEEK,),
     )
 
 
 def _trial_days(total: Series) -> int:
-    """Hold out a third of the days, but not so many that the trial loses the week's pattern."""
-    days = min(len(total.seen) // (3 * DAY), _MOST_ORIGINS)
-    while days and _seasons(total.head(len(total) - days * DAY)) != _seasons(total):
-        days -= 1
-    return days
+    """Hold out a third of the days; fewer, down to two, if that keeps the week's pattern."""
+    most = min(len(total.seen) // (3 * DAY), _MOST_ORIGINS)
+    for days in range(most, 1, -1):
+        if _seasons(total.head(len(total) - days * DAY)) == _seasons(total):
+            return days
+    return most
 
 
 def _seasons(total: Series) -> tuple[float, ...]:

@@ -43,18 +43,23 @@ def expectation(
     )
 
 
-def trust(winner: str, backtest: Backtest | None) -> str:
-    """Say which method forecasts, and how it and its rivals fared."""
+def trust(backtest: Backtest | None, *, tested: bool) -> str:
+    """Say how the methods fared; ``tested`` is whether the trial had the forecast's seasons."""
     if backtest is None:
         return (
             "Treat that forecast as rough: the history is too short to test it against the past. "
             "It is at its best with four weeks or more."
         )
+    winner, trials = backtest.winner, counted(backtest.origins, "recent day")
+    margin = backtest.margin(" calls an hour", "hours")
+    if not tested:
+        return (
+            "Treat that forecast as rough: the history is too short to test how it tells the days "
+            f"of the week apart. With all days taken alike, the {winner} did best on {trials}. "
+            f"{margin}"
+        )
     plain = "No model beat the plain" if winner in BASELINES else "The best method was the"
-    return (
-        f"{plain} {winner} when tried on {counted(backtest.origins, 'recent day')}, so it gives "
-        f"these figures. {backtest.margin(' calls an hour', 'hours')}"
-    )
+    return f"{plain} {winner} when tried on {trials}, so it gives these figures. {margin}"
 
 
 def days(times: Sequence[datetime], mean: Floats, paths: Floats) -> Table:

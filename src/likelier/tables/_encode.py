@@ -158,20 +158,24 @@ def _load_like(table: TableLike, columns: Sequence[Column]) -> Loaded:
 def _found(loaded: Loaded, columns: Sequence[Column]) -> list[pl.Series]:
     """Find each of a model's columns; a category is taken as it was written."""
     by_name = {series.name: series for series in loaded.frame.get_columns()}
-    found = []
+    found, lacking = [], []
     for column in columns:
         name = column.name
         if name not in by_name:
             try:
                 name = choose(name, by_name, "column")
             except LikelierError:
-                raise LikelierError(
-                    f"The model needs a column {name!r}, but {loaded.name} has only "
-                    f"{listed(map(repr, by_name), most=20) or 'no columns'}. Add it, with empty "
-                    "cells where its value is unknown."
-                ) from None
+                lacking.append(repr(name))
+                continue
         as_text = column.kind == "category" and name in loaded.written
         found.append(loaded.written[name] if as_text else by_name[name])
+    if lacking:
+        needs, them = ("a column", "it") if len(lacking) == 1 else ("the columns", "them")
+        raise LikelierError(
+            f"The model needs {needs} {listed(lacking, most=20)}, but {loaded.name} has only "
+            f"{listed(map(repr, by_name), most=20) or 'no columns'}. Add {them}, with empty cells "
+            "where a value is unknown."
+        )
     return found
 
 

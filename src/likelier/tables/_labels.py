@@ -81,7 +81,7 @@ def code_labels(columns: Sequence[pl.Series]) -> Iterator[Coded]:
 
 
 def match_labels(seen: Sequence[str], states: Sequence[str]) -> list[float]:
-    """Find each label's state, or NaN; ``1.0`` finds ``1``, and ``true`` finds ``TRUE``."""
+    """Find each label's state, or NaN; ``1.0`` finds ``1``, and ``Male`` finds ``male``."""
     exact = {state: float(code) for code, state in enumerate(states)}
     if all(label in exact for label in seen):
         return [exact[label] for label in seen]
@@ -95,4 +95,4 @@ def _meaning(label: str) -> object:
     label = unicodedata.normalize("NFC", label.strip())
     if _PLAIN_NUMBER.fullmatch(label):
         return Decimal(label)
-    return label.lower() if label.lower() in ("true", "false") else label
+    return label.casefold()
