@@ -97,8 +97,9 @@ def test_the_search_reaches_the_best_of_all_dags(seed):
     assert found.log_score == pytest.approx(best - constant, abs=1e-3)
 
 
-def test_a_wide_table_is_searched_among_candidates():
-    values = np.random.default_rng(0).normal(size=(72, 1_000))
+@pytest.mark.parametrize("rows", [1_000, 21_000])
+def test_a_wide_or_long_table_takes_its_short_cuts_to_the_true_graph(rows):
+    values = np.random.default_rng(0).normal(size=(72, rows))
     values[2::3] += values[::3] + values[1::3]
     found = lk.discover({f"v{at}": row for at, row in enumerate(values)}, effort=0.2, penalty=2)
     true = {(f"v{at - back}", "-->", f"v{at}") for at in range(2, 72, 3) for back in (1, 2)}

@@ -17,8 +17,12 @@ from ._scorer import Scorer
 from ._search import search
 
 _WALKS = 2
-# Moves for each column: of each walk, of a resample's one walk, and to draft a model of the gaps.
-_MOVES, _RESAMPLE_MOVES, _DRAFT_MOVES = 100, 12, 4
+# A walk makes about so many moves in all, but for each column a number within these bounds.
+_MOVES, _FEWEST_MOVES, _MOST_MOVES = 5_000, 50, 100
+# Moves for each column: of a resample's one walk, and to draft a model of the gaps.
+_RESAMPLE_MOVES, _DRAFT_MOVES = 12, 4
+_PILOT_ROWS = 10_000
+_FEW_COLUMNS = 16
 _DRAFTS, _SWEEPS = 4, 3
 
 
@@ -37,7 +41,7 @@ class ByScore:
         filled, arcs = self._drafted(sample, rng, clock)
         scorer = self._scorer(filled, sample)
         if arcs is None or not clock.stopped:
-            arcs = self._search(scorer, _MOVES * self.effort, _WALKS, rng, clock)
+            arcs = self._best(scorer, filled, _seen(sample), rng, clock)
         parents = _parents(arcs)
         scores = [scorer.family(child, family) for child, family in enumerate(parents)]
         strengths: dict[Pair, float] = {
@@ -67,6 +71,24 @@ class ByScore:
         arcs = self._search(scorer, _RESAMPLE_MOVES * self.effort, 1, rng, clock)
         return pattern_of(_parents(arcs), self.rules.settles)
 
+    def _best(
+        self, scorer: Scorer, filled: Sample, seen: Floats, rng: np.random.Generator, clock: Clock
+    ) -> Flags:
+        """Search a long table in a sample of its rows first, and go on from there in all.
+
+        Under a poor order, many rows make large families, which are slow to count.
+        """
+        size, rows = filled.values.shape
+        moves = min(max(_MOVES / size, _FEWEST_MOVES), _MOST_MOVES) * self.effort
+        if rows <= 2 * _PILOT_ROWS or size <= _FEW_COLUMNS:
+            return self._search(scorer, moves, _WALKS, rng, clock)
+        few = filled.take(rng.choice(rows, _PILOT_ROWS, replace=False))
+        pilot = self._search(
+            Scorer.of(few, self.score, self.penalty, seen), moves, _WALKS, rng, clock
+        )
+        share = max(2 * _PILOT_ROWS / rows, 0.1)
+        return self._search(scorer, share * moves, _WALKS, rng, clock, pilot)
+
     def _drafted(
         self, sample: Sample, rng: np.random.Generator, clock: Clock
     ) -> tuple[Sample, Flags | None]:
@@ -95,9 +117,16 @@ class ByScore:
         return scorer
 
     def _search(
-        self, scorer: Scorer, moves: float, walks: int, rng: np.random.Generator, clock: Clock
+        self,
+        scorer: Scorer,
+        moves: float,
+        walks: int,
+        rng: np.random.Generator,
+        clock: Clock,
+        start: Flags | None = None,
     ) -> Flags:
-        return search(scorer, self.rules, self.edge_cost, max(moves, 2), walks, rng, clock)
+        start = self.rules.required if start is None else start
+        return search(scorer, self.rules, self.edge_cost, max(moves, 2), walks, rng, clock, start)
 
 
 def _parents(arcs: Flags) -> list[list[int]]:

@@ -27,11 +27,11 @@ def redrawn(sample: Sample, gaps: Flags, arcs: Flags, rng: np.random.Generator) 
     centre, spread = values[numbers].mean(axis=1), values[numbers].std(axis=1)
     values[numbers] = standardised(values[numbers])
     unit, models = replace(sample, values=values), {}
-    for column in np.flatnonzero(gaps.any(axis=1)):
+    for column in np.flatnonzero(gaps.any(axis=1)).tolist():
         rows, size = np.flatnonzero(gaps[column]), sample.sizes[column]
         candidates = np.arange(float(size)) if size else _THREE_POINTS
         logs = np.zeros((len(candidates), len(rows)))
-        for child in (column, *np.flatnonzero(arcs[column])):
+        for child in (column, *np.flatnonzero(arcs[column]).tolist()):
             parents = np.flatnonzero(arcs[:, child]).tolist()
             for sign, members in ((1, tuple(sorted([child, *parents]))), (-1, tuple(parents))):
                 if column in members:
@@ -88,8 +88,8 @@ class _Joint:
         cells = _cells(self.strides, values, rows)
         cells = cells + (self.strides.get(column, 0) * shifts).astype(np.int64)
         if not self.numbers:
-            return self.log_shares[cells]
-        residuals = values[np.ix_(self.numbers, rows)].T - self.means[cells]
+            return np.asarray(self.log_shares[cells])
+        residuals = values[self.numbers][:, rows].T - self.means[cells]
         if column in self.numbers:
             residuals[:, :, self.numbers.index(column)] += shifts
         return np.asarray(self.log_shares[cells] - ((residuals @ self.whitener) ** 2).sum(2) / 2)

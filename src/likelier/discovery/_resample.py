@@ -1,7 +1,7 @@
 """How often each edge comes back when the rows are drawn again (Friedman et al. 1999)."""
 
 from collections import Counter
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -95,7 +95,7 @@ def split_blocks(loaded: Loaded, blocks: Any) -> tuple[Loaded, Indices | None]:
         series = frame[choose(blocks, frame.columns, "column for blocks")]
         others = pl.DataFrame([column for column in frame if column.name != series.name])
         loaded = replace(loaded, frame=others)
-    elif isinstance(blocks, Sized) and len(blocks) == len(frame):
+    elif isinstance(blocks, Collection) and len(blocks) == len(frame):
         series = pl.Series(
             [None if label is None else str(label) for label in blocks], dtype=pl.String
         )

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from itertools import compress
 
 import numpy as np
 
 from likelier.core import LikelierError, choose, listed
 
 from ._knowledge import Knowledge, Pairs
-from ._sample import Flags
+from ._sample import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ class _Finder:
             raise
 
 
-def _ranks(knowledge: Knowledge, finder: _Finder) -> np.ndarray:
+def _ranks(knowledge: Knowledge, finder: _Finder) -> Floats:
     """Number each column's tier; NaN, for none, is neither before nor after any."""
     rank = np.full(len(finder.names), np.nan)
     for number, tier in enumerate(knowledge.tiers):
@@ -140,7 +141,7 @@ def _ranks(knowledge: Knowledge, finder: _Finder) -> np.ndarray:
 
 
 def _cycle(required: Flags, names: Sequence[str]) -> list[str]:
-    parents = {b: [names[a] for a in np.flatnonzero(required[:, at])] for at, b in enumerate(names)}
+    parents = {b: list(compress(names, flags)) for b, flags in zip(names, required.T, strict=True)}
     try:
         TopologicalSorter(parents).prepare()
     except CycleError as error:

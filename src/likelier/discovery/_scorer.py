@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Scorer(NamedTuple):
 
     def fork(self) -> "Scorer":
         """Give another thread room of its own, and the same cache."""
-        room = map(np.zeros_like, self.numbers[3:])
+        room: list[Any] = [np.zeros_like(array) for array in self.numbers[3:]]
         return Scorer(self.tally.fork(), Numbers(*self.numbers[:3], *room), self.terms)
 
     def units(self, child: int, parents: Collection[int]) -> int:

@@ -22,7 +22,7 @@ from ._walk import BEST, Walk, wander
 
 # In moves for each column. Later rounds are as long as the last of these.
 _ROUNDS = (4, 8, 13)
-_FEW_COLUMNS = 40
+_FEW_COLUMNS = 24
 _SHORTLIST = 10
 _SLICE_SECONDS = 0.05
 
@@ -35,13 +35,15 @@ def search(
     walks: int,
     rng: np.random.Generator,
     clock: Clock,
+    start: Flags,
 ) -> Flags:
     """Find a DAG of high score, as flags from parent to child, in so many moves for each column.
 
+    The walks set out from the DAG ``start``, which has at least the required edges.
     After each round all walks take up the best graph of any. Rounds are counted in moves, so the
     number of threads and their speed have no effect on the answer.
     """
-    team = _Team.of(scorer, rules, int(UNIT * edge_cost), walks, rng)
+    team = _Team.of(scorer, rules, int(UNIT * edge_cost), walks, rng, start)
     lengths = chain(_ROUNDS, repeat(_ROUNDS[-1]))
     with clock.interruptible():
         while moves > 0:
@@ -70,7 +72,13 @@ class _Team:
 
     @classmethod
     def of(
-        cls, scorer: Scorer, rules: Rules, cost: int, walks: int, rng: np.random.Generator
+        cls,
+        scorer: Scorer,
+        rules: Rules,
+        cost: int,
+        walks: int,
+        rng: np.random.Generator,
+        start: Flags,
     ) -> "_Team":
         size, nobody = len(rules.allowed), np.zeros_like(rules.allowed)
         free = packed(nobody)
@@ -79,7 +87,7 @@ class _Team:
         walkers = [
             (
                 Climber(scorer.fork(), free, cost, gains, *map(np.empty_like, room)),
-                _start(scorer, rules.required.T, cost, rng),
+                _walk_from(start.T, rules.required.T, scorer, cost, rng),
             )
             for _ in range(walks)
         ]
@@ -95,7 +103,7 @@ class _Team:
         wanted = np.ones_like(self.optional)
         if size > _FEW_COLUMNS:
             arcs = self.best_arcs()
-            wanted[:] = False
+            wanted[:] = arcs
             for child, parents in enumerate(arcs.T):
                 others = np.flatnonzero(self.optional[:, child] & ~parents)
                 scores = climber.scorer.with_each(child, parents)[others]
@@ -139,21 +147,23 @@ def _wander(walker: tuple[Climber, Walk], moves: int) -> None:
     wander(*walker, moves)
 
 
-def _start(scorer: Scorer, required: Flags, cost: int, rng: np.random.Generator) -> Walk:
-    """Start from the required edges alone, in a random order that respects them."""
-    size, kept, keys = len(required), packed(required), scorer.terms.keys
-    parents = [np.flatnonzero(row).tolist() for row in required]
+def _walk_from(
+    start: Flags, required: Flags, scorer: Scorer, cost: int, rng: np.random.Generator
+) -> Walk:
+    """Start from each column's parents, in a random order that respects them."""
+    size, sets, keys = len(start), packed(start), scorer.terms.keys
+    parents = [np.flatnonzero(row).tolist() for row in start]
     shuffled = {child: parents[child] for child in rng.permutation(size).tolist()}
     order = list(TopologicalSorter(shuffled).static_order())
-    families = np.zeros((3, size + 1, PARENTS + 2 * kept.shape[1]), np.int64)
+    families = np.zeros((3, size + 1, PARENTS + 2 * sets.shape[1]), np.int64)
     families[:, :size, SCORE] = [scorer.units(c, p) - cost * len(p) for c, p in enumerate(parents)]
-    families[:, :size, KEY] = keys[size:-1] ^ np.bitwise_xor.reduce(required * keys[:size], axis=1)
-    families[:, :size, PARENTS : PARENTS + kept.shape[1]] = kept
+    families[:, :size, KEY] = keys[size:-1] ^ np.bitwise_xor.reduce(start * keys[:size], axis=1)
+    families[:, :size, PARENTS : PARENTS + sets.shape[1]] = sets
     return Walk(
         families,
         orders=np.array([order, order]),
         places=2 * np.argsort(order),
         restless=np.ones(size, np.int64),
-        required=kept,
+        required=packed(required),
         random=rng.integers(2**63, size=1),
     )

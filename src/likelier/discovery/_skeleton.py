@@ -73,7 +73,7 @@ class Skeleton:
     def votes(self, pairs: Iterable[Pair], pool: Pool) -> dict[Pair, dict[Given, float]]:
         """Find the sets that separate some unlinked pairs, each with its p-value."""
         found: dict[Pair, dict[Given, float]] = {pair: {} for pair in pairs}
-        tests = defaultdict(list)
+        tests: dict[int, list[tuple[int, ...]]] = defaultdict(list)
         for pair in found:
             if pair in self.separators:
                 found[pair][self.separators[pair]] = self.p_values[pair]

@@ -129,7 +129,7 @@ def _legend(links: list[Link], method: str) -> Table:
 def _runners_up(found: "Discovery", votes: Votes) -> list[Block]:
     linked = {frozenset((a, b)) for a, _, b in found.graph.edges}
     rows = sorted(
-        (-share, *sorted(pair))
+        (-share, min(pair), max(pair))
         for pair, share in votes.shares().items()
         if share >= _LIKELY and pair not in linked
     )

@@ -58,7 +58,7 @@ class Tester:
             spans.append((first, plain, len(terms)))
         columns, kinds, knots = map(np.array, zip(*terms, strict=True))
         products = np.full((len(terms), len(terms)), np.nan)
-        gappy = self._sample.gaps.any(axis=1)
+        gappy = np.asarray(self._sample.gaps.any(axis=1))
         return Design(values, gappy, np.array(spans), columns, kinds, knots, products)
 
 
