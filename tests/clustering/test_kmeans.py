@@ -6,6 +6,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
+import likelier as lk
 from likelier.clustering import adjusted_rand
 from likelier.clustering._kmeans import kmeans, nearest, silhouette
 
@@ -61,3 +62,11 @@ def test_one_cloud_is_one_cluster(spreads):
 def test_there_are_no_more_clusters_than_distinct_points():
     found = kmeans([[0.0], [1.0], [1.0]] * 4, k=5)
     assert found.centres.tolist() == [[1.0], [0.0]]
+
+
+def test_the_headline_claims_no_more_than_the_search_s_limit_allows():
+    rows = np.repeat(np.eye(14), 10, axis=0) + np.random.default_rng(0).normal(0, 0.01, (140, 14))
+    headline = lk.cluster(rows, method="kmeans").summary().findings[0]
+    assert headline.endswith(
+        "12 clusters in 140 rows. The search stops there, so the data may hold more."
+    )

@@ -37,3 +37,8 @@ def test_result_has_words_strict_json_and_small_charts_that_keep_labels_as_text(
     assert 0 < max(len(json.dumps(chart)) for chart in charts) < 20_000
     pictures = "".join(map(vl_convert.vegalite_to_svg, charts))
     assert ("a.b['c'] &lt;i&gt;" in pictures) == (ODD in str(result))
+
+
+def test_learners_that_never_differ_are_not_said_to_be_surely_equal():
+    size = ev.compare_learners(GaussianNB(), GaussianNB(), X, Y, repeats=2).summary().findings[1]
+    assert "cannot say how large" in size

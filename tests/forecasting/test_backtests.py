@@ -102,3 +102,9 @@ def test_a_late_value_with_no_logarithm_does_not_spoil_the_trial(late, rng):
     after = lk.backtest(values, horizon=7, seasons=7).scores
     own = [scores.filter(method="forecast")["mae"].item() for scores in (before, after)]
     assert own[1] == pytest.approx(own[0], rel=0.15)
+
+
+def test_the_verdict_claims_no_lead_and_no_reach_that_was_not_seen():
+    _, verdict, doubt = lk.forecast([7.0] * 30, horizon=500).summary().findings
+    assert "equally well in 10 trials on held-out values, up to 10 steps ahead" in verdict
+    assert "never vary" in doubt

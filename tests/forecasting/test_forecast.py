@@ -178,3 +178,9 @@ def test_every_chart_is_valid(rng):
 def test_bad_input_is_refused(y, options, message):
     with pytest.raises(lk.LikelierError, match=message):
         lk.forecast(y, **options)
+
+
+def test_one_new_value_needs_no_list(rng):
+    found = lk.forecast(rng.normal(size=30), horizon=2)
+    assert np.array_equal(found.update(0.5).mean, found.update([0.5]).mean)
+    assert "at position 31" in found.update(0.5).summary().findings[0]

@@ -142,3 +142,8 @@ def test_paths_have_the_models_correlation(rng):
 def test_bad_models_are_refused(options, message, rng):
     with pytest.raises(lk.LikelierError, match=message):
         lk.fit_sarima(rng.normal(size=50), **options)
+
+
+def test_an_exact_fit_is_flagged(rng):
+    assert "exactly" in lk.fit_sarima([5.0] * 30, order=(1, 0, 1)).notes[0]
+    assert not lk.fit_sarima(1e9 + rng.normal(size=60), order=(1, 0, 0)).notes

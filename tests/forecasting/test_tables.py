@@ -180,3 +180,26 @@ def test_a_pandas_series_takes_regressors_beside_it(rng):
     assert ahead.to_frame()["time"][0] == date(2024, 3, 1)
     with pytest.raises(lk.LikelierError, match="rows in order"):
         lk.fit_sarima(y[::-1], regressors={"price": price})
+
+
+@pytest.mark.parametrize(
+    "times",
+    [{"Year": range(2011, 2023)}, {"q": [f"{2020 + n // 4}Q{n % 4 + 1}" for n in range(12)]}],
+)
+def test_years_and_quarters_are_found_without_a_flag(times):
+    series, notes = only(pl.DataFrame({"sales": range(100, 112), **times}).reverse())
+    assert series.values.tolist() == list(range(100, 112))
+    assert "taken for the time" in notes
+
+
+def test_a_pandas_index_of_dates_orders_the_values_and_any_other_gets_a_note():
+    days = [date(2024, 1, day) for day in (5, 4, 2, 1)]
+    series, _ = only(pd.Series([50.0, 40, 20, 10], days))
+    np.testing.assert_array_equal(series.values, [10, 20, np.nan, 40, 50])
+    assert "read in their order" in only(pd.Series([3.0, 2, 1], [2023, 2022, 2021]))[1]
+    assert not only(pd.Series([3.0, 2, 1]))[1]
+
+
+def test_a_table_without_numbers_says_so(shops):
+    with pytest.raises(lk.LikelierError, match="no column of numbers"):
+        only(shops[:70].drop("sales"))

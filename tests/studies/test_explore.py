@@ -1,4 +1,5 @@
 import json
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -57,3 +58,19 @@ def test_the_command_writes_one_report_and_prints_its_findings(likelier, table, 
     refused = likelier("explore", source, "--target", "knid", "--out", report)
     assert refused.code == 2
     assert "Did you mean 'kind'?" in refused.err
+
+
+def test_the_text_says_what_is_predicted_and_keeps_each_part_s_warnings(table):
+    unknown = table["kind"].scatter(range(7), None)
+    found = lk.explore(table.select("colour", kind=unknown), target="kind")
+    assert "Predicting kind" in str(found)
+    assert "400 rows, with 2 columns of categories." in str(found)
+    assert "Left out 7 rows" in str(found)
+    assert set(found.classifier.notes) <= set(found.notes) == set(found.to_dict()["notes"])
+
+
+@pytest.mark.parametrize("seed", [-1, None, 1.5])
+def test_a_bad_seed_is_an_error_and_not_an_empty_report(table, seed):
+    for work in (lk.explore, partial(lk.classify, target="kind")):
+        with pytest.raises(lk.LikelierError, match="seed must be"):
+            work(table, seed=seed)

@@ -35,3 +35,9 @@ def test_a_new_category_is_a_gap(name):
     model = named_learner(name).fit(TABLE, CLASSES)
     new, gap = model.predict_proba({"size": [1.0, 1.0], "colour": ["green", None]})
     assert new.tolist() == gap.tolist()
+
+
+def test_a_fold_with_one_class_predicts_it(name):
+    assert (
+        named_learner(name).fit(TABLE[:30], ["a"] * 30).predict(TABLE[30:32]).tolist() == ["a"] * 2
+    )

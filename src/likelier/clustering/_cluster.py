@@ -11,14 +11,14 @@ from likelier.core import LikelierError, choose, counted, step
 from likelier.distributions import Floats
 from likelier.tables import Encoded, TableLike, encode
 
-from ._autoclass import MOST_CLASSES, SEARCH_ROWS, autoclass
-from ._kmeans import MOST_CLUSTERS, kmeans
+from ._autoclass import SEARCH_ROWS, autoclass
+from ._kmeans import kmeans
 from ._mixture import Mixture
 from ._model import Model, Variables
 from ._points import as_points, one_hot, principal_plane
 from ._result import Clustering
 from ._structure import family_choices, independent
-from ._summary import METHOD_NAMES
+from ._summary import METHOD_NAMES, MOST_SOUGHT
 
 _LARGEST_K = 200
 _MAPPED_ROWS = 1500
@@ -123,7 +123,7 @@ def _places(model: Model, values: Floats, labels: NDArray[np.intp], seed: int) -
 
 
 def _notes(method: str, wanted: int | None, k: int, values: Floats) -> Iterator[str]:
-    most = MOST_CLASSES if method == "autoclass" else MOST_CLUSTERS
+    most = MOST_SOUGHT[method]
     if wanted is not None and k < wanted:
         yield f"Of the {wanted} clusters asked for, {wanted - k} came out empty or as duplicates."
     if wanted is None and k == most:

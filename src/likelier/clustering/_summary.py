@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from likelier.core import Table, counted, listed, percent
 from likelier.distributions import Floats
 
+from ._autoclass import MOST_CLASSES
+from ._kmeans import MOST_CLUSTERS
 from ._traits import Trait
 
 METHOD_NAMES = {"autoclass": "AutoClass", "kmeans": "k-means"}
+MOST_SOUGHT = {"autoclass": MOST_CLASSES, "kmeans": MOST_CLUSTERS}
 
 _CLOSE_SCORES = {"autoclass": 3.0, "kmeans": 0.02}
 _SCORE_CAPTIONS = {
@@ -24,6 +27,8 @@ def verdict(method: str, k: int, rows: int, scores: Mapping[int, float], *, give
     if given:
         return f"{name} sorted {counted(rows, 'row')} into {counted(k, 'cluster')}."
     found = f"{name} finds {f'{k} clusters' if k > 1 else 'no clusters'} in {counted(rows, 'row')}."
+    if k == MOST_SOUGHT[method]:
+        return f"{found} The search stops there, so the data may hold more."
     rivals = [size for size in scores if size != k]
     if not rivals:
         return found

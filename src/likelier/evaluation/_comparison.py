@@ -76,6 +76,11 @@ class Comparison(Result):
     def _size(self) -> str:
         if math.isnan(self.low):
             return "The folds differ so much among themselves that this test gives no interval."
+        if self.low == self.high:
+            return (
+                f"The difference of {points(self.difference)} points never varied, so this test "
+                "cannot say how large the true one may be."
+            )
         digits = decimals(self.high - self.low)
         difference, low, high = (points(x, digits) for x in (self.difference, self.low, self.high))
         belief = "probability" if self.method == "bayes" else "confidence"

@@ -32,7 +32,8 @@ def whole(value: object, what: str, least: int = 0) -> int:
     """Return a count as an integer, or refuse it."""
     number: Any = value
     if not isinstance(value, Real) or not least <= number <= LARGEST_COUNT or number % 1:
-        raise LikelierError(f"{what} must be a whole number from {least} to 10^15, not {value}.")
+        came = f"the text {value!r}" if isinstance(value, str) else value
+        raise LikelierError(f"{what} must be a whole number from {least} to 10^15, not {came}.")
     return int(number)
 
 
@@ -147,8 +148,8 @@ def read_truth(column: pl.Series, what: str) -> Truth:
     present = column.drop_nulls()
     classes = tuple(labels(present.unique().sort()).unique(maintain_order=True))
     if len(classes) < 2:
-        found = f"a single class, {classes[0]!r}," if classes else "only gaps"
-        raise LikelierError(f"There is {found} in {what}. Give rows of at least two classes.")
+        found = f"is a single class, {classes[0]!r}," if classes else "are only gaps"
+        raise LikelierError(f"There {found} in {what}. Give rows of at least two classes.")
     if column.dtype.is_float() and len(classes) > 20 and (present % 1 != 0).any():
         raise LikelierError(
             f"There are {len(classes):,} different numbers in {what}, so it looks like a "

@@ -100,6 +100,7 @@ def _find(table: Loaded, name: str) -> str:
 
 def _only_time(table: Loaded) -> str:
     found = [column.name for column in table.frame if column.dtype in (pl.Date, pl.Datetime)]
+    found = found or [column.name for column in table.frame if _holds_periods(column)]
     if len(found) != 1:
         names = listed(map(repr, found or table.frame.columns), last="or", most=10)
         raise LikelierError(
@@ -107,6 +108,14 @@ def _only_time(table: Loaded) -> str:
             f"{names}."
         )
     return found[0]
+
+
+def _holds_periods(column: pl.Series) -> bool:
+    """Tell a column of quarters, or of years with a row each, which tables read as no times."""
+    if column.dtype == pl.String:
+        return bool(column.count() and column.str.contains(_QUARTER).all())
+    yearly = column.dtype.is_integer() and column.name.strip().casefold() == "year"
+    return yearly and column.n_unique() == len(column)
 
 
 def _times(column: pl.Series, table: str) -> pl.Series:

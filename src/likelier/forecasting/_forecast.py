@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from likelier.core import Block, LikelierError, Section, Table, format_cell, plain
 
 from ._backtest import trial
@@ -106,13 +108,16 @@ class Forecast(Prediction):
         models = Table("Models", ("Model", "Weight"), rows, {"Weight": ".0%"}, bars="Weight")
         blocks: list[Block] = [*self._blocks(), *(tried.blocks() if tried else ()), models]
         trust = tried.verdict() if tried else "There are too few values to test the forecast on."
-        title = f"Forecast of {self._series.name}"
-        return Section(title, [self._expectation(), trust], blocks, self.notes)
+        findings = [self._expectation(), trust]
+        if np.ptp(self._series.seen) == 0:
+            findings.append("The values never vary, so nothing shows how far off this may be.")
+        return Section(f"Forecast of {self._series.name}", findings, blocks, self.notes)
 
     def _expectation(self) -> str:
         grid, first, (low, high) = self._series.grid, len(self._series), self.interval()
+        lead = "at" if self._layout else "at position"
         ends = (
-            f"{format_cell(self.mean[at])} at {grid.label(first + at)} (95% interval "
+            f"{format_cell(self.mean[at])} {lead} {grid.label(first + at)} (95% interval "
             f"{format_cell(low[at])} to {format_cell(high[at])})"
             for at in sorted({0, self.horizon - 1})
         )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -117,7 +118,9 @@ def read(
     """Read numbers in order, or a table."""
     if not (time or value or by or every or _is_table(y)):
         values = numbers(y, "the series")
-        return Input({"": Series(values, Grid(), named_columns(regressors)).checked()})
+        indexed = hasattr(y, "iloc") and not y.index.equals(y.reset_index(drop=True).index)
+        notes = ["The index holds no dates: the values are read in their order."] * indexed
+        return Input({"": Series(values, Grid(), named_columns(regressors)).checked()}, notes=notes)
     if _has_times(y) and y.ndim == 1 and not isinstance(regressors, str | None):
         extra = named_columns(regressors)
         (found,) = (plain := read(y, every=every)).series.values()
@@ -150,7 +153,8 @@ def read_more(y: Any, regressors: Any, known: Mapping[str, Series], layout: Layo
     if not _is_table(y):
         if list(known) != [""]:
             raise LikelierError("To update many series, give a table like the first one.")
-        values, extra = numbers(y, "the new values"), named_columns(regressors)
+        values = numbers([y] if isinstance(y, Real) else y, "the new values")
+        extra = named_columns(regressors)
         return Input({"": known[""].extended(values, extra, len(known[""]))}, layout)
     if layout is None:
         raise LikelierError("This model was fitted without times. Give the next values as numbers.")
@@ -177,7 +181,8 @@ def _is_table(y: Any) -> bool:
 
 def _has_times(y: Any) -> bool:
     """Tell whether this is a pandas object that keeps times in its index."""
-    return type(getattr(y, "index", None)).__name__ in ("DatetimeIndex", "PeriodIndex")
+    kind = getattr(getattr(y, "index", None), "inferred_type", None)
+    return kind in ("datetime64", "datetime", "date", "period")
 
 
 def _table(y: Any) -> Loaded:
@@ -209,13 +214,18 @@ def _only_value(
         return None
     if grid is None and len(_distinct(groups)) > 1:
         return None
-    if len(spare) != 1:
+    if not spare:
+        raise LikelierError(
+            f"{table.name} has no column of numbers to forecast. If the values were read as text, "
+            "name their column with --numbers."
+        )
+    if len(spare) > 1:
         raise _which_value(table, spare, "")
     return spare[0]
 
 
 def _which_value(table: Loaded, spare: list[str], more: str) -> LikelierError:
-    names = listed(map(repr, spare or table.frame.columns), last="or", most=10)
+    names = listed(map(repr, spare), last="or", most=10)
     return LikelierError(
         f"Cannot tell which column of {table.name} to forecast. Name it with --value: {names}."
         + more

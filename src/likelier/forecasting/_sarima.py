@@ -20,6 +20,7 @@ from ._prediction import Prediction, checked_seed
 from ._scores import CLEAR
 from ._series import Series, named_columns
 
+_EXACT = 1e-11
 _EDGE = 0.995
 _ENOUGH = 5000
 
@@ -179,7 +180,12 @@ def fit_sarima(
     _check_size(orders, design, series)
     fit = _maximise(orders, design, series)
     notes = list(given.notes)
-    if (np.abs(np.tanh(fit.point)) > _EDGE).any():
+    if np.sqrt(fit.variance) <= _EXACT * np.abs(series.seen).max():
+        notes.append(
+            "The model fits the values exactly, so its likelihood, tests and intervals reflect "
+            "only rounding."
+        )
+    elif (np.abs(np.tanh(fit.point)) > _EDGE).any():
         notes.append(
             "A root lies at the unit circle, so the standard errors are unreliable. On the AR side "
             "that asks for another difference, and on the MA side for one fewer."

@@ -52,6 +52,7 @@ class Backtest(Result):
     horizon: int
     _by_origin: pl.DataFrame
     _series: Series
+    _reach: int
 
     @classmethod
     def of(cls, series: Series, methods: Mapping[str, Sequence[Course]], lag: int) -> Self:
@@ -82,7 +83,8 @@ class Backtest(Result):
             pl.DataFrame({"time": times, "method": name, "mae": losses[name] / known.sum(axis=1)})
             for name, *_ in rows
         )
-        return cls(scores, winner, len(origins), horizon, by_origin, series)
+        reach = int(np.flatnonzero(known.any(axis=0))[-1]) + 1
+        return cls(scores, winner, len(origins), horizon, by_origin, series, reach)
 
     def summary(self) -> Section:
         """Say which method won, and whether its lead is more than chance."""
@@ -92,10 +94,13 @@ class Backtest(Result):
 
     def verdict(self) -> str:
         """Put the result in a few sentences."""
-        return (
-            f"The {self.winner} did best in {counted(self.origins, 'trial')} on held-out values, "
-            f"each {self._series.grid.span(self.horizon)} ahead. {self.margin('', 'outcomes')}"
+        trials = (
+            f"{counted(self.origins, 'trial')} on held-out values, up to "
+            f"{self._series.grid.span(self._reach)} ahead"
         )
+        if self.scores["mae"].n_unique() == 1:
+            return f"The forecast and the baselines did equally well in {trials}."
+        return f"The {self.winner} did best in {trials}. {self.margin('', 'outcomes')}"
 
     def margin(self, unit: str, outcomes: str) -> str:
         """Say by how much the winner and its rivals missed, and whether its lead is real."""

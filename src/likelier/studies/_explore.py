@@ -1,6 +1,7 @@
 """The first look at any table: its dependencies, its clusters, and a classifier."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, TypeVar
@@ -8,13 +9,26 @@ from typing import Any, TypeVar
 import polars as pl
 
 from likelier.clustering import Clustering, cluster
-from likelier.core import LikelierError, Result, Section, Table, as_text, choose, counted, step
+from likelier.core import (
+    LikelierError,
+    Result,
+    Section,
+    Table,
+    as_text,
+    choose,
+    counted,
+    listed,
+    step,
+)
 from likelier.discovery import Discovery, discover
 from likelier.tables import TableLike, encode, load_table
 
 from ._classify import Classification, classify
+from ._learners import check_seed
 
 Found = TypeVar("Found", bound=Result)
+
+_HEADLINES = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,18 +49,19 @@ class Exploration(Result):
     _name: str
     _columns: Table
     _guesses: tuple[str, ...]
+    _lacks: tuple[str, ...]
 
     def summary(self) -> Section:
         """Put the findings first, then each part, then how each column was read."""
-        parts = [part.summary() for part in (self.classifier, self.graph, self.clusters) if part]
         # Each part repeats what was guessed in reading, which is said once, at the end.
         chapters = [
             replace(part, notes=[note for note in part.notes if note not in self._guesses])
-            for part in parts
+            for part in self._parts()
         ]
+        findings = [self._size(), *(x for part in chapters for x in part.findings[:_HEADLINES])]
         columns = replace(self._columns, title="Columns", detail=False)
         reading = Section("How the table was read", [self._size()], [columns], self._guesses)
-        return Section(self._title(), list(self._findings(parts)), [*chapters, reading], self.notes)
+        return Section(f"A look at {self._name}", findings, [*chapters, reading], self._lacks)
 
     def to_dict(self) -> dict[str, Any]:
         """Return each part's numbers, and how each column was read."""
@@ -54,28 +69,24 @@ class Exploration(Result):
         return super().to_dict() | {
             "columns": [dict(zip(keys, row, strict=True)) for row in self._columns.rows],
             "findings": list(self.summary().findings),
-            "notes": [*self._guesses, *self.notes],
         }
 
     def __str__(self) -> str:
-        return as_text(replace(self.summary(), blocks=(), notes=(*self._guesses, *self.notes)))
+        briefs = [Section(part.title, part.findings[:_HEADLINES]) for part in self._parts()]
+        return as_text(Section(self.summary().title, [self._size()], briefs, self.notes))
 
-    def _title(self) -> str:
-        return f"A look at {self._name}"
+    def _parts(self) -> list[Section]:
+        return [part.summary() for part in (self.classifier, self.graph, self.clusters) if part]
 
     def _size(self) -> str:
-        kinds = [row[1] for row in self._columns.rows]
-        numbers, categories = kinds.count("number"), kinds.count("category")
-        left = len(kinds) - numbers - categories
-        return (
-            f"The table has {counted(self.rows, 'row')}, with {counted(numbers, 'column')} of "
-            f"numbers and {categories:,} of categories" + (f"; {left:,} left out." if left else ".")
+        kinds = Counter(row[1] for row in self._columns.rows)
+        held = listed(
+            f"{counted(kinds[kind], 'column')} of {plural}"
+            for kind, plural in (("number", "numbers"), ("category", "categories"))
+            if kinds[kind]
         )
-
-    def _findings(self, parts: list[Section]) -> Iterator[str]:
-        yield self._size()
-        for part in parts:
-            yield from part.findings[:3]
+        left = f"; {kinds['left out']:,} left out" if kinds["left out"] else ""
+        return f"The table has {counted(self.rows, 'row')}, with {held}{left}."
 
 
 def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Exploration:
@@ -92,8 +103,9 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
         >>> found.classifier.assessment.error.estimate < 0.1
         True
     """
+    check_seed(seed)
     loaded = load_table(table)
-    encoded, notes = encode(loaded), []
+    encoded, lacks = encode(loaded), []
     if not encoded.columns:
         reasons = "; ".join(f"{name!r}: {why}" for name, why in encoded.left_out.items())
         raise LikelierError(f"No column of {loaded.name} can be used. {reasons}.")
@@ -104,7 +116,7 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
                 found = work()
                 found.summary()  # what a part works out only when asked belongs to this step
             except LikelierError as error:
-                notes.append(f"There {lack}. {error}")
+                lacks.append(f"There {lack}. {error}")
                 return None
         return found
 
@@ -122,6 +134,7 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
         "Clustering the rows", "are no clusters", lambda: cluster(features, seed=seed)
     )
     name, columns = PurePath(loaded.name).name, encoded.overview()
+    doubts = [note for part in (classifier, graph, clusters) if part for note in part.notes]
     return Exploration(
         len(loaded.frame),
         graph,
@@ -130,5 +143,6 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
         name,
         columns,
         encoded.notes,
-        notes=tuple(notes),
+        tuple(lacks),
+        notes=tuple(dict.fromkeys([*encoded.notes, *lacks, *doubts])),
     )

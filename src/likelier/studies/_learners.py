@@ -13,6 +13,12 @@ LEARNERS = ("bayes", "naive-bayes", "logistic", "tree", "forest")
 _MOST_STATES = 100
 
 
+def check_seed(seed: object) -> None:
+    """Refuse a seed that a learner would refuse later."""
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise LikelierError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+
+
 def named_learner(name: str, *, seed: int = 0) -> Any:
     """Make an unfitted learner: "bayes", "naive-bayes", "logistic", "tree" or "forest".
 
@@ -24,6 +30,7 @@ def named_learner(name: str, *, seed: int = 0) -> Any:
         >>> model.predict({"size": [9], "colour": ["b"]}).tolist()
         ['y']
     """
+    check_seed(seed)
     seed %= 2**32  # scikit-learn's range
     match choose(name, LEARNERS, "learner"):
         case "bayes":
@@ -75,7 +82,9 @@ class TableLearner:
             raise LikelierError(
                 "No column is of use: each is constant, an id, free text or a time."
             )
-        self._pipeline = _pipeline(self.kind, self._columns, self.seed).fit(self._values(X), y)
+        # A rare class may leave a fold with one class, which a tree takes and a regression refuses.
+        kind = self.kind if len(np.unique(y)) > 1 else "tree"
+        self._pipeline = _pipeline(kind, self._columns, self.seed).fit(self._values(X), y)
         self.classes_ = self._pipeline.classes_
         return self
 
