@@ -105,6 +105,7 @@ def test_a_late_value_with_no_logarithm_does_not_spoil_the_trial(late, rng):
 
 
 def test_the_verdict_claims_no_lead_and_no_reach_that_was_not_seen():
-    _, verdict, doubt = lk.forecast([7.0] * 30, horizon=500).summary().findings
+    found = lk.forecast([7.0] * 30, horizon=500)
+    verdict = found.summary().findings[1]
     assert "equally well in 10 trials on held-out values, up to 10 steps ahead" in verdict
-    assert "never vary" in doubt
+    assert "never vary" in found.notes[0]

@@ -35,7 +35,7 @@ def test_noise_seldom_gets_a_season(rng):
 def test_ten_monthly_points_fit_without_the_season(rng):
     found = lk.forecast(50 + rng.normal(size=10), horizon=3, seasons=[12])
     assert found.seasons == ()
-    assert "left out: learning it takes 24 values, and there are 10" in found.notes[0]
+    assert "left out: learning it takes 24 values, and the series has 10" in found.notes[0]
     assert found.mean == pytest.approx(50, abs=2)
 
 

@@ -203,3 +203,8 @@ def test_a_pandas_index_of_dates_orders_the_values_and_any_other_gets_a_note():
 def test_a_table_without_numbers_says_so(shops):
     with pytest.raises(lk.LikelierError, match="no column of numbers"):
         only(shops[:70].drop("sales"))
+
+
+def test_a_series_that_ends_early_is_named(shops):
+    assert not any("starts earlier" in note for note in lk.forecast(shops, by="shop").notes)
+    assert "'south': The values end before" in lk.forecast(shops[:-9], by="shop").notes[-1]

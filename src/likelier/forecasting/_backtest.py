@@ -55,7 +55,7 @@ class Backtests(Result):
         """Say which method won most."""
         wins = sum(one.winner == MODEL for one in self.series.values())
         finding = (
-            f"On held-out values the {MODEL} beat both baselines in {wins:,} of "
+            f"On held-out values the {MODEL} matched or beat both baselines in {wins:,} of "
             f"{counted(len(self.series), 'series', 'series')}. The {self.winner} has the least "
             "mean error (MASE)."
         )

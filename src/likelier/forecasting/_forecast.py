@@ -21,6 +21,8 @@ from ._seasons import Seasons, checked_seasons, choose_seasons
 from ._series import Series
 from ._spikes import without_spikes
 
+_FLAT = "The values never vary, so the intervals have no width. That is no sign of certainty."
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forecast(Prediction):
@@ -70,6 +72,8 @@ class Forecast(Prediction):
         weights = sorted(zip(course.weights.tolist(), map(str, ensemble.members), strict=True))
         models = {name: weight for weight, name in reversed(weights)}
         outlook, seasons = course.outlook(series), ensemble.seasons
+        if np.ptp(series.seen) == 0 and _FLAT not in notes:
+            notes = [*notes, _FLAT]
         return cls(series, outlook, seed, seasons, models, ensemble, layout, notes=tuple(notes))
 
     @cached_property
@@ -108,10 +112,8 @@ class Forecast(Prediction):
         models = Table("Models", ("Model", "Weight"), rows, {"Weight": ".0%"}, bars="Weight")
         blocks: list[Block] = [*self._blocks(), *(tried.blocks() if tried else ()), models]
         trust = tried.verdict() if tried else "There are too few values to test the forecast on."
-        findings = [self._expectation(), trust]
-        if np.ptp(self._series.seen) == 0:
-            findings.append("The values never vary, so nothing shows how far off this may be.")
-        return Section(f"Forecast of {self._series.name}", findings, blocks, self.notes)
+        title = f"Forecast of {self._series.name}"
+        return Section(title, [self._expectation(), trust], blocks, self.notes)
 
     def _expectation(self) -> str:
         grid, first, (low, high) = self._series.grid, len(self._series), self.interval()

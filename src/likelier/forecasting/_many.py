@@ -78,6 +78,13 @@ class Forecasts(Result):
             for note in one.notes:
                 owners.setdefault(note, []).append(repr(key))
         shared = [f"For {listed(keys, most=3)}: {note}" for note, keys in owners.items()]
+        starts = {key: one.times[0] for key, one in series.items()}
+        last = max(starts.values())
+        if early := [repr(key) for key, start in starts.items() if start < last]:
+            shared.append(
+                f"For {listed(early, most=3)}: The values end before those of other series, so the "
+                "forecast starts earlier too."
+            )
         return cls(series, layout, notes=(*notes, *shared))
 
     def summary(self) -> Section:

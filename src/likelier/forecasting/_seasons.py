@@ -34,7 +34,7 @@ def choose_seasons(series: Series, given: Seasons) -> tuple[tuple[float, ...], l
         elif not guessed and (given is not None or not usable or period < 200):
             notes.append(
                 f"The season of {series.grid.span(round(period))} is left out: learning it takes "
-                f"{needed:,} values, and there are {len(series.seen):,}."
+                f"{needed:,} values, and the series has {len(series.seen):,}."
             )
     if guessed and usable:
         notes.append(f"Seasons guessed from the values: {listed(map(str, usable))} steps.")
