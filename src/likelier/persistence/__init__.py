@@ -1,5 +1,5 @@
 """Saving and loading models."""
 
-from ._models import load, save
+from ._models import check_ending, load, save
 
-__all__ = ["load", "save"]
+__all__ = ["check_ending", "load", "save"]

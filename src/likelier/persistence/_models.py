@@ -14,6 +14,10 @@ from ._json import from_json, kind_of, to_json
 
 _TETRAD = ".txt"
 _GRAPH_WRITERS = {_TETRAD: Graph.to_tetrad, ".dot": Graph.to_dot, ".svg": Graph.to_svg}
+_KINDS_HELD: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(NETWORK_ENDINGS, ("network", "discovery")),
+    **dict.fromkeys(_GRAPH_WRITERS, ("graph", "network", "discovery")),
+}
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
@@ -32,6 +36,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     """
     if isinstance(model, str | os.PathLike):
         raise LikelierError("Give the model first, and then the file: save(model, path).")
+    check_ending(kind_of(model), path)
     write_pieces(Path(path), _pieces(model, ending_of(Path(path))))
 
 
@@ -46,13 +51,18 @@ def load(path: str | os.PathLike[str]) -> Any:
         raise LikelierError(f"Cannot load {path}: {error}") from error
 
 
+def check_ending(kind: str, path: str | os.PathLike[str]) -> None:
+    """Refuse a file whose format cannot hold a kind of model, even before the model is fitted."""
+    kinds = _KINDS_HELD.get(ending := ending_of(Path(path)), (kind,))
+    if kind not in kinds:
+        raise LikelierError(f"A {ending} file holds a {kinds[0]}, not a {kind}. Save it as .json.")
+
+
 def _pieces(model: Any, ending: str) -> Iterable[str]:
     kind = kind_of(model)
     if ending in NETWORK_ENDINGS:
-        _expect(kind, ("network", "discovery"), ending)
         return network_lines(model if kind == "network" else model.network, ending)
     if ending in _GRAPH_WRITERS:
-        _expect(kind, ("graph", "network", "discovery"), ending)
         return [_GRAPH_WRITERS[ending](model if kind == "graph" else model.graph)]
     return [to_json(model)]
 
@@ -65,8 +75,3 @@ def _parsed(text: str, ending: str) -> Any:
     if ending in _GRAPH_WRITERS:
         raise LikelierError(f"a {ending} file is only a picture. Save the model as .json.")
     return from_json(text)
-
-
-def _expect(kind: str, kinds: tuple[str, ...], ending: str) -> None:
-    if kind not in kinds:
-        raise LikelierError(f"A {ending} file holds a {kinds[0]}, not a {kind}. Save it as .json.")
