@@ -68,3 +68,10 @@ def test_the_table_is_never_saved_over(likelier, table):
     before = table.read_bytes()
     assert likelier("classify", table, "--target", "verdict", "--save", table).code == 2
     assert table.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["classify --target x", "cluster", "forecast"])
+def test_a_format_that_cannot_hold_the_model_is_refused_before_reading(likelier, tmp_path, command):
+    outcome = likelier(*command.split(), tmp_path / "absent.csv", "--save", tmp_path / "x.bif")
+    assert outcome.code == 2
+    assert "A .bif file holds a network" in outcome.err

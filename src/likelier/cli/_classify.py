@@ -9,6 +9,7 @@ import likelier as lk
 from likelier.core import LikelierError
 
 from ._output import Json, Seed, guard, only_report, show, wrote
+from ._saving import check_save
 from ._table_flags import DEFAULT_READING, TableFlags
 
 
@@ -45,6 +46,7 @@ def classify(
         out: Also write a report: FILE.html.
     """
     only_report(out)
+    check_save("classifier", save)
     guard([table], [out, save])
     naive = select or m is not None
     if naive and model == "bayes":

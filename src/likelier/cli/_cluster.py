@@ -9,6 +9,7 @@ from cyclopts import Parameter
 import likelier as lk
 
 from ._output import Json, Seed, guard, is_report, show, wrote
+from ._saving import check_save
 from ._table_flags import DEFAULT_READING, TableFlags
 
 
@@ -41,6 +42,7 @@ def cluster(
     from likelier.studies._predict import predict
     from likelier.tables import TableOptions, check_table_ending, load_table, write_table
 
+    check_save("clustering", save)
     guard([table], [out, save])
     if rows_out := None if out is None or is_report(out) else out:
         check_table_ending(rows_out, also=(".html",))

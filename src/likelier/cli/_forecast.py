@@ -11,6 +11,7 @@ from likelier.core import LikelierError, step
 from ._log_flags import deliver
 from ._notes import notes_of
 from ._output import Json, Seed, guard, is_report, wrote
+from ._saving import check_save
 from ._table_flags import DEFAULT_READING, TableFlags
 
 
@@ -57,6 +58,7 @@ def forecast(
 
     if out is not None and not is_report(out):
         check_table_ending(out, also=(".html",))
+    check_save("forecast", save)
     guard([table], [out, save])
     guard([update], [out])
     causes = [name for names in regressors for name in names.split(",")]
