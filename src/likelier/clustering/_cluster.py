@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from likelier.core import LikelierError, choose, counted, step
+from likelier.core import LikelierError, checked_seed, choose, counted, step
 from likelier.distributions import Floats
 from likelier.tables import Encoded, TableLike, encode
 
@@ -74,8 +74,7 @@ def check_options(method: str, k: int | None, seed: int) -> str:
             f"The number of clusters must be a whole number from 1 to {_LARGEST_K}, but is {k!r}. "
             "Leave it out to let the data decide."
         )
-    if not isinstance(seed, Integral) or seed < 0:
-        raise LikelierError(f"The seed must be a whole number from 0 up, but is {seed!r}.")
+    checked_seed(seed)
     return choose(str(method).replace("-", ""), METHOD_NAMES, "clustering method")
 
 

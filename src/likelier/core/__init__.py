@@ -5,7 +5,7 @@ Nothing heavy is imported here, because the command's help goes through this pac
 
 from ._charts import ACCENT, MUTED, PALETTE, WARNING, Chart, themed
 from ._compute import kernel, thread_count, thread_map
-from ._errors import LikelierError, check_fraction, choose
+from ._errors import LikelierError, check_fraction, checked_seed, choose
 from ._files import replacing, write_text
 from ._progress import Listener, listening, step
 from ._result import Result, plain
@@ -30,6 +30,7 @@ __all__ = [
     "as_text",
     "capital",
     "check_fraction",
+    "checked_seed",
     "choose",
     "counted",
     "format_cell",

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral, Real
 
 from ._words import listed
+
+_LONGEST_NAME = 100
 
 
 class LikelierError(ValueError):
@@ -31,11 +34,20 @@ def choose(name: object, allowed: Iterable[str], what: str) -> str:
     close = get_close_matches(text, names, n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""
     choices = listed(map(repr, names), last="or", most=30) or "nothing"
-    raise LikelierError(f"Unknown {what}: {text!r}.{hint} Choose from {choices}.")
+    raise LikelierError(f"Unknown {what}: {text[:_LONGEST_NAME]!r}.{hint} Choose from {choices}.")
 
 
-def check_fraction(value: float, what: str) -> None:
+def check_fraction(value: object, what: str) -> None:
     """Refuse a level or rate that is not strictly between 0 and 1."""
-    if not 0 < value < 1:
-        hint = f" For {value:g}%, give {value / 100:g}." if 1 < value < 100 else ""
-        raise LikelierError(f"{what} must lie between 0 and 1, but is {value:g}.{hint}")
+    if not isinstance(value, Real):
+        raise LikelierError(f"{what} must be a number between 0 and 1, but is {value!r}.")
+    if not 0 < (share := float(value)) < 1:
+        hint = f" For {share:g}%, give {share / 100:g}." if 1 < share < 100 else ""
+        raise LikelierError(f"{what} must lie between 0 and 1, but is {share:g}.{hint}")
+
+
+def checked_seed(seed: object) -> int:
+    """Refuse a seed that NumPy would refuse later."""
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise LikelierError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    return int(seed)

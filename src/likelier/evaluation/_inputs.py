@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import LikelierError, check_fraction, counted, listed
+from likelier.core import LikelierError, check_fraction, checked_seed, counted, listed
 from likelier.tables import labels
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -81,9 +81,7 @@ def contenders(named: Any, what: str) -> dict[str, Any]:
 
 def generator(seed: int) -> np.random.Generator:
     """Start the random numbers of a user's seed."""
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise LikelierError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
-    return np.random.default_rng(seed)
+    return np.random.default_rng(checked_seed(seed))
 
 
 def row_count(columns: Mapping[str, int]) -> int:

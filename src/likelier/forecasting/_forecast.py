@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from likelier.core import Block, LikelierError, Section, Table, format_cell, plain
+from likelier.core import Block, LikelierError, Section, Table, checked_seed, format_cell, plain
 
 from ._backtest import trial
 from ._ensemble import Ensemble
 from ._inputs import Layout, read_more
 from ._member import Member
-from ._prediction import Prediction, checked_seed
+from ._prediction import Prediction
 from ._profiles import Rhythm
 from ._scores import Backtest
 from ._search import Model

@@ -13,6 +13,7 @@ from likelier.core import (
     Result,
     Section,
     Table,
+    checked_seed,
     choose,
     counted,
     listed,
@@ -22,7 +23,6 @@ from likelier.core import (
 from ._backtest import Backtests
 from ._forecast import Forecast
 from ._inputs import Layout, read, read_more
-from ._prediction import checked_seed
 from ._seasons import Seasons, usual_horizon
 
 _MOST_CHARTS = 12

@@ -9,7 +9,6 @@ import polars as pl
 from likelier.core import (
     Chart,
     Figure,
-    LikelierError,
     Result,
     Section,
     Table,
@@ -102,10 +101,3 @@ class Prediction(Result):
         columns = (map(label, range(first, first + self.horizon)), self.mean, *self.interval())
         names = ("Time", "Expected", "Low (95%)", "High (95%)")
         return Table("Step by step", names, list(zip(*columns, strict=True)), detail=detail)
-
-
-def checked_seed(seed: int) -> int:
-    """Refuse a seed that NumPy would refuse later."""
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise LikelierError(f"The seed must be a whole number from 0 up, but is {seed!r}.")
-    return int(seed)

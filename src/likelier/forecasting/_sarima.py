@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from likelier.core import Chart, Figure, LikelierError, Result, Section, Table, plain
+from likelier.core import Chart, Figure, LikelierError, Result, Section, Table, checked_seed, plain
 
 from . import _diagnostics, _plot
 from ._filter import Floats
@@ -16,7 +16,7 @@ from ._inputs import Layout, read, read_more
 from ._likelihood import Fit, Likelihood
 from ._member import Design, Member
 from ._orders import Order, Orders, SeasonalOrder, checked_orders
-from ._prediction import Prediction, checked_seed
+from ._prediction import Prediction
 from ._scores import CLEAR
 from ._series import Series, named_columns
 

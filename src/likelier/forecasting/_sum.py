@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from likelier.core import Block, Chart, Figure, LikelierError, Section, thread_map
+from likelier.core import Block, Chart, Figure, LikelierError, Section, checked_seed, thread_map
 
 from . import _plot, _sum_words
 from ._ensemble import Course, Ensemble, added
 from ._filter import Floats, Integers
 from ._grid import HOUR, Grid
-from ._prediction import Prediction, checked_seed
+from ._prediction import Prediction
 from ._profiles import Baseline
 from ._scores import Backtest, rolling_origins
 from ._seasons import choose_seasons

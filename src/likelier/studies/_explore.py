@@ -15,6 +15,7 @@ from likelier.core import (
     Section,
     Table,
     as_text,
+    checked_seed,
     choose,
     counted,
     listed,
@@ -24,7 +25,6 @@ from likelier.discovery import Discovery, discover
 from likelier.tables import TableLike, encode, load_table
 
 from ._classify import Classification, classify
-from ._learners import check_seed
 
 Found = TypeVar("Found", bound=Result)
 
@@ -103,7 +103,7 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
         >>> found.classifier.assessment.error.estimate < 0.1
         True
     """
-    check_seed(seed)
+    checked_seed(seed)
     loaded = load_table(table)
     encoded, lacks = encode(loaded), []
     if not encoded.columns:

@@ -6,17 +6,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from likelier.core import LikelierError, choose
+from likelier.core import LikelierError, checked_seed, choose
 from likelier.tables import Column, Loaded, TableLike, encode, encode_like
 
 LEARNERS = ("bayes", "naive-bayes", "logistic", "tree", "forest")
 _MOST_STATES = 100
-
-
-def check_seed(seed: object) -> None:
-    """Refuse a seed that a learner would refuse later."""
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise LikelierError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
 
 
 def named_learner(name: str, *, seed: int = 0) -> Any:
@@ -30,7 +24,7 @@ def named_learner(name: str, *, seed: int = 0) -> Any:
         >>> model.predict({"size": [9], "colour": ["b"]}).tolist()
         ['y']
     """
-    check_seed(seed)
+    checked_seed(seed)
     seed %= 2**32  # scikit-learn's range
     match choose(name, LEARNERS, "learner"):
         case "bayes":
