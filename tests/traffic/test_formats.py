@@ -63,6 +63,7 @@ def test_sdrtrunk_updates_are_one_call_across_sites(measure, write, tmp_path, wi
     assert [(why.reason, why.rows) for why in traffic.reading.set_aside] == [
         ("not a voice call", 2)
     ]
+    assert not any("no duration" in note for note in traffic.reading.notes)
 
 
 def test_trunk_recorder_holds_a_channel_from_start_to_stop(measure, write, tmp_path):
@@ -206,6 +207,13 @@ def test_cucm_is_read_by_name_without_recording_legs(measure, write, tmp_path):
     assert calls_of(traffic) == [("2000", "007", 65, 1), ("2000", "008", 20, 1)]
     assert traffic.load.busiest["talk"].to_list() == [60, 0]
     assert any("UTC" in note for note in traffic.reading.notes)
+
+
+def test_a_note_that_holds_for_many_files_is_given_once(measure, write, tmp_path):
+    for day in (1, 2, 3):
+        write(f"Calls of the day\ntime,queue,wait\n2024-03-0{day} 09:00,a,5\n", f"{day}.csv")
+    (note,) = [note for note in measure(tmp_path).reading.notes if "1.csv" in note]
+    assert "1.csv and 2 other files: " in note
 
 
 def test_a_row_of_any_width_of_the_format_is_read_but_none_is_shifted(measure, write):

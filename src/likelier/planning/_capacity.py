@@ -79,7 +79,9 @@ class Capacity(Result):
     def plot(self) -> Chart:
         """Chart the channels that the busiest pools need for the first grade."""
         if not self._needs:
-            raise LikelierError("There is nothing to chart: the log is too short to size for.")
+            raise LikelierError(
+                "There is nothing to chart: the log has too little load to size for."
+            )
         first = self.needs.with_columns(label=pl.Series([need.where for need in self._needs]))
         bars = first.filter(pl.col("grade") == pl.first("grade")).select(
             "label",
@@ -92,14 +94,14 @@ class Capacity(Result):
     def summary(self) -> Section:
         """Say when the load peaked, what that takes, and whether real calls bear it out."""
         if not self._needs:
-            findings = _findings.too_short(self.load, self.interval)
+            findings = _findings.unsized(self.load, self.interval)
             return Section(_TITLE, findings, [self._load_table()], self.notes)
         findings = [
             *_findings.busiest(self.load, self.interval),
             *_findings.needed(self.needs, dict.fromkeys(need.grade for need in self._needs)),
-            _findings.held(self.load),
+            _findings.held(self.needs),
             *_findings.installed(self.needs),
-            *_findings.unserved(self.load),
+            *_findings.unserved(self.load, self.needs),
             *_findings.replayed(self.replays),
         ]
         return Section(_TITLE, findings, list(self._blocks()), self.notes)

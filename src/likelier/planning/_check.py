@@ -66,7 +66,9 @@ def replay_busiest(needs: Iterable[Need], busiest: pl.DataFrame) -> pl.DataFrame
         index = (legs["hour"] - timeline.start).dt.total_hours()
         ordinary = legs.filter(index.is_in(np.flatnonzero(timeline.ordinary).tolist()))
         hours = [_Hour.of(part, demand) for part in ordinary.partition_by("hour")]
-        if demand.kind != "group" and any(hour.calls for hour in hours):
+        # With fewer calls than the grade allows one failure among, a replay cannot test it.
+        telling = round(sum(hour.calls for hour in hours) * (1 - need.grade.share), 9) >= 1
+        if demand.kind != "group" and telling:
             rows.append(need.labels | _compare(need, hours))
     return pl.DataFrame(rows, REPLAYS)
 

@@ -19,17 +19,17 @@ _HELD = {
 }
 
 
-def too_short(load: pl.DataFrame, minutes: int) -> list[str]:
-    """Say what a log that is shorter than one interval shows."""
+def unsized(load: pl.DataFrame, minutes: int) -> list[str]:
+    """Say what a log shows that is shorter than one interval, or has no load."""
     load = load.filter(SHARED, resource=load["resource"][-1])
     top = load.sort("peak_at_once", descending=True, maintain_order=True).row(0, named=True)
+    if not load["seconds"].sum():
+        lacking = "any talk" if top["resource"] == AGENTS else "a length above zero"
+        return [f"No call has {lacking}, so there is no load for which to size {top['resource']}."]
     finding = f"{capital(top['resource'])} were held for {load['seconds'].sum():,.2f} s in all."
     if top["peak_at_once"]:
         finding += f" The most in use at once was {top['peak_at_once']:,}, {_at(top)}."
-    return [
-        finding,
-        f"A busy hour and the channels needed take {minutes} minutes of calls.",
-    ]
+    return [finding, f"Finding the channels needed takes {minutes} minutes of calls."]
 
 
 def busiest(load: pl.DataFrame, minutes: int) -> Iterator[str]:
@@ -65,13 +65,13 @@ def needed(needs: pl.DataFrame, grades: Iterable[Grade]) -> Iterator[str]:
             finding += f", and {top['upper_channels']:,} at the upper bound of next week's forecast"
         if len(pools) > 1:
             finding += f". The {len(pools):,} sites together need {pools['channels'].sum():,}"
-            finding += f" and {pools['upper_channels'].sum():,}" if ahead else ""
+            finding += f" today, and {pools['upper_channels'].sum():,} at most" if ahead else ""
         yield finding + "."
 
 
-def held(load: pl.DataFrame) -> str:
+def held(needs: pl.DataFrame) -> str:
     """Say what is being sized."""
-    return " ".join(_HELD[name] for name in load["resource"].unique(maintain_order=True))
+    return " ".join(_HELD[name] for name in needs["resource"].unique(maintain_order=True))
 
 
 def installed(needs: pl.DataFrame) -> Iterator[str]:
@@ -93,9 +93,9 @@ def installed(needs: pl.DataFrame) -> Iterator[str]:
         yield finding
 
 
-def unserved(load: pl.DataFrame) -> Iterator[str]:
+def unserved(load: pl.DataFrame, needs: pl.DataFrame) -> Iterator[str]:
     """Count the calls that got no service."""
-    resources = load["resource"]
+    resources = needs["resource"]
     load = load.filter(SHARED, resource=resources[0])
     missed, calls = load.select(pl.sum("unserved", "calls")).row(0)
     if missed:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,7 +73,7 @@ class Grade:
         if loads.max(initial=0) > MOST_CHANNELS / 2:
             raise LikelierError(
                 f"A load of {loads.max():,.0f} Erlangs is past the limit of "
-                f"{MOST_CHANNELS // 2:,}. Is --duration-unit right?"
+                f"{MOST_CHANNELS // 2:,}. Is --duration-unit right, and any what-if?"
             )
         low = np.zeros(loads.shape, np.int64)
         # Ten standard deviations above the load, not one call in 1e15 finds no channel.
@@ -101,7 +102,7 @@ def read_share(value: str | float, flag: str, *, low: float, high: float) -> flo
     """Read ``20%`` or 0.2. Text such as ``20``, which could mean either, is refused."""
     text = str(value).strip()
     match = re.fullmatch(_SHARE, text.lstrip("+-"))
-    if not isinstance(value, str):
+    if isinstance(value, Real):
         share = float(value)
     elif match and (match["percent"] or _number(match["share"]) < 1):
         share = _share(match) * (-1 if text.startswith("-") else 1)

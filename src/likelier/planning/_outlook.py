@@ -15,8 +15,9 @@ from ._peaks import Scatter, scatter, usual_peak
 from ._unusual import DAY, WEEK
 
 UPPER = 0.975  # the top of a 95% interval
-FEWEST_HOURS = 3 * DAY
-MOST_FORECAST = {"total": 1, "site": 60, "group": 8}
+FEWEST_DAYS = 3
+_FEWEST_HOURS = FEWEST_DAYS * DAY - 6  # the first and last night may have no calls
+_MOST_FORECAST = {"total": 1, "site": 60, "group": 8}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +51,10 @@ def look_ahead(demands: Sequence[Demand], seed: int) -> dict[Demand, Outlook]:
     """
     chosen = [
         demand
-        for kind, most in MOST_FORECAST.items()
+        for kind, most in _MOST_FORECAST.items()
         for demand in [d for d in demands if d.kind == kind and d.busy.erlangs > 0][:most]
     ]
-    if not chosen or chosen[0].timeline.ordinary.sum() < FEWEST_HOURS:
+    if not chosen or chosen[0].timeline.ordinary.sum() < _FEWEST_HOURS:
         return {}
     found = thread_map(lambda demand: _forecast(demand, seed), chosen, title="Forecasting load")
     own = dict(zip(chosen, found, strict=True))

@@ -1,6 +1,6 @@
 """From a log's measured load to its capacity plan."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -16,7 +16,7 @@ from ._goals import Goals
 from ._grades import Grade
 from ._incidents import Incidents
 from ._needs import NEEDS, Need
-from ._outlook import FEWEST_HOURS, look_ahead
+from ._outlook import FEWEST_DAYS, look_ahead
 from ._scenarios import Scenarios
 
 _LOADS: dict[str, Any] = {
@@ -58,12 +58,13 @@ def plan_capacity(
     shared = load.pools.filter(pl.col("kind") != "group")["pool"]
     installed = goals.installed_at(load.pools["pool"].to_list(), shared.to_list())
     sizable = reading.last - reading.first >= _LEAST_COVER * timedelta(minutes=goals.minutes)
+    wanted = {resource for resource, pools in demands.items() if any(d.seconds for d in pools)}
     outlooks = {d: o for pools in demands.values() for d, o in look_ahead(pools, seed).items()}
     needs = tuple(
         Need(demand, grade, outlooks.get(demand), installed.get(demand.pool))
         for grade, resource in resources.items()
         for demand in demands[resource]
-        if sizable
+        if sizable and resource in wanted
     )
     measured = load.concurrency is not None
     peaks = {} if load.concurrency is None else load.concurrency.rows_by_key("pool", unique=True)
@@ -74,7 +75,7 @@ def plan_capacity(
         pl.DataFrame([need.row() for need in needs], NEEDS),
         replay_busiest(needs, load.busiest) if measured else pl.DataFrame(schema=REPLAYS),
         needs,
-        notes=tuple(_notes(needs, measured, traffic)),
+        notes=tuple(_notes(needs, demands.keys() - wanted, measured, traffic)),
     )
     return capacity, Scenarios.of(needs, goals.minutes, traffic, load, clusters, seed)
 
@@ -91,7 +92,8 @@ def _busiest_first(demand: Demand) -> tuple[bool, float, str]:
 
 
 def _load_row(demand: Demand, peaks: dict[str, Any], sizable: bool) -> dict[str, Any]:
-    row = {name: getattr(demand, name) for name in list(_LOADS)[:7]}
+    copied = ("pool", "kind", "resource", "calls", "unserved", "seconds", "holding")
+    row = {name: getattr(demand, name) for name in copied}
     if sizable:
         row["busy_erlangs"], row["busy_start"] = demand.busy
         row["record_erlangs"], row["record_start"] = demand.record
@@ -100,14 +102,18 @@ def _load_row(demand: Demand, peaks: dict[str, Any], sizable: bool) -> dict[str,
     return row
 
 
-def _notes(needs: Sequence[Need], measured: bool, traffic: Traffic) -> Iterator[str]:
+def _notes(
+    needs: Sequence[Need], idle: Collection[str], measured: bool, traffic: Traffic
+) -> Iterator[str]:
+    if needs and AGENTS in idle:
+        yield "No call has any talk, so agents cannot be sized. Is --talk the right column?"
     if not measured:
         yield (
             "Every call is taken to last --mean-duration, so load is an estimate, and there is no "
             "peak of calls at once and no replay."
         )
     if needs and not any(need.outlook for need in needs):
-        yield f"Sizing for next week takes {FEWEST_HOURS // 24} days of history."
+        yield f"Sizing for next week takes {FEWEST_DAYS} days of history."
     if scaled := {n.demand.pool for n in needs if n.outlook and n.outlook.mean is None}:
         yield (
             f"Next week's load in the {counted(len(scaled), 'quietest pool')} is taken to change "

@@ -13,6 +13,7 @@ from scipy.special import ndtri
 from likelier.core import LikelierError, Widget, choose, counted
 from likelier.traffic import OTHER, Load, Traffic
 
+from ._carry import carry_over, seconds_by_hour
 from ._demand import Demand
 from ._erlang import Floats
 from ._grades import read_share
@@ -29,7 +30,7 @@ _QUANTILES = (0.5, 1 - UPPER, UPPER)
 _STEPS = (0, 1, 2, 5, 10, 20, 40, 60, 100, 200)
 _MOST_SLIDER_ROWS = 24
 _MOST_SLIDER_GROWTH = 2.0
-_MOST_SLIDER_CHANNELS = 3000
+_MOST_SLIDER_ERLANGS = 3000
 
 
 @dataclass(frozen=True)
@@ -76,24 +77,33 @@ class Scenarios:
         seed: int,
     ) -> Self:
         """Describe the clusters, each of which lists its rows of ``traffic.groups``."""
-        by_hour = traffic.grid.channel_time
+        begun = traffic.grid.channel_time
         pools = load.pools.filter(pl.col("kind") != "group")["pool"]
         seconds = _seconds_held(load.shares, traffic.groups["group"], pools)
         real = (traffic.groups["group"] != OTHER).to_numpy() & seconds.any(axis=1)
+        members = {name: [row for row in rows if real[row]] for name, rows in clusters.items()}
+        members = {name: rows for name, rows in members.items() if rows}
         described = {}
-        for name, rows in clusters.items():
-            if needs and by_hour is not None and (members := [row for row in rows if real[row]]):
-                week = needs[0].demand.timeline.usual_week(by_hour[members].sum(axis=0)) / 3600
-                described[name] = Cluster(seconds[members], week / seconds[members].sum())
+        if needs and members and begun is not None:
+            timeline = needs[0].demand.timeline
+            parts = np.array([begun[rows].sum(axis=0) for rows in members.values()])
+            carried = carry_over(parts, begun.sum(axis=0), seconds_by_hour(load, timeline))
+            for (name, rows), hourly in zip(members.items(), carried, strict=True):
+                week = timeline.usual_week(hourly) / 3600
+                described[name] = Cluster(seconds[rows], week / seconds[rows].sum())
         held = dict(zip(pools, seconds.sum(axis=0).tolist(), strict=True))
         return cls(needs, minutes, held, described, seed)
 
     def what_if(self, change: Change) -> WhatIf:
         """Give each pool's load and needs after a change."""
         if not self._needs:
-            raise LikelierError(f"A what-if takes at least {self._minutes} minutes of calls.")
+            raise LikelierError(
+                f"A what-if takes at least {self._minutes} minutes of calls that have a length."
+            )
         if change.add and not self._clusters:
-            raise LikelierError("--add needs clusters, and so a log with several groups (--group).")
+            raise LikelierError(
+                "--add needs clusters, and so several groups (--group) and a day of calls."
+            )
         add = {choose(name, self._clusters, "cluster"): n for name, n in change.add.items()}
         loads = self._loads(self._needs, add)
         rows = [_outcome(need, loads[need.demand] * (1 + change.growth)) for need in self._needs]
@@ -170,7 +180,7 @@ def _outcome(need: Need, loads: Floats) -> dict[str, Any]:
 
 
 def _slider_row(need: Need, loads: Floats) -> dict[str, Any]:
-    most = min(int(need.channels(loads.max() * (1 + _MOST_SLIDER_GROWTH))), _MOST_SLIDER_CHANNELS)
+    most = int(need.channels(min(loads.max() * (1 + _MOST_SLIDER_GROWTH), _MOST_SLIDER_ERLANGS)))
     return {
         "pool": need.where,
         "needed": need.what,

@@ -85,7 +85,9 @@ class WhatIf(Result):
             )
             if top["installed"]:
                 served = percent(top["served"], 1)
-                finding += f" The {top['installed']:,} in place would serve {served} of calls."
+                finding += (
+                    f" The {top['installed']:,} in place would serve {served} of calls as asked."
+                )
             if len(pools) > 1:
                 finding += (
                     f" The {len(pools):,} sites together need {pools['channels'].sum():,}, against "

@@ -32,7 +32,7 @@ _CAP = 0.99
 _MOST_APART = 30
 _MOST_ATTRIBUTES = 3
 _AMPLE_ROWS, _MOST_ROWS, _FEWEST_ROWS = 20_000, 60_000, 40
-_FEWEST_DAYS = 5
+_FEWEST_BLOCKS = 5
 _RESAMPLES = 30
 
 
@@ -109,7 +109,8 @@ def _discover(rows: pl.DataFrame, behaviour: Behaviour, seed: int) -> Discovery 
         return None
     # Hours of one day share their weather and events, so whole days are resampled.
     days = rows["hour"].dt.date()
-    blocks = days if days.n_unique() >= _FEWEST_DAYS else rows[behaviour.per]
+    blocks = days if days.n_unique() >= _FEWEST_BLOCKS else rows[behaviour.per]
+    enough = blocks.n_unique() >= _FEWEST_BLOCKS
     # The main measures stay numbers. In bins, a mean would seem to depend on the number of calls
     # just because a mean of few calls varies more.
     bins = dict.fromkeys(derived, _BINS) | ({_HOUR: _HOUR_EDGES} if _HOUR in causes else {})
@@ -117,14 +118,14 @@ def _discover(rows: pl.DataFrame, behaviour: Behaviour, seed: int) -> Discovery 
         Loaded(pl.DataFrame(measures | causes), declared=frozenset(measures | causes)),
         knowledge=Knowledge(causes=list(causes), tiers=[tier for tier in (main, derived) if tier]),
         bins=bins,
-        resamples=_RESAMPLES if blocks.n_unique() >= _FEWEST_DAYS else 0,
-        blocks=blocks.cast(pl.String).to_list(),
+        resamples=_RESAMPLES if enough else 0,
+        blocks=blocks.cast(pl.String).to_list() if enough else None,
         seed=seed,
     )
 
 
 def _causes(rows: pl.DataFrame, behaviour: Behaviour) -> dict[str, pl.Series]:
-    taken = {_HOUR, _WEEKDAY, *_WORDS.values()}
+    taken = {_HOUR, _WEEKDAY, "label", *_WORDS.values()}
     telling = [a for a in behaviour.attributes if a not in taken and _tells(rows[a])]
     labels = {
         name: rows[name].cast(pl.String) for name in (behaviour.per, *telling[:_MOST_ATTRIBUTES])
@@ -187,7 +188,11 @@ def _answers(found: Discovery) -> Iterator[str]:
     derived, calls = set(_WORDS.values()) - set(_MAIN), _MAIN[0]
     if calls in main:
         linked = listed(sorted(set(found.graph.neighbours(calls)) - derived))
-        yield f"The number of calls in an hour is directly linked to {linked or 'nothing else'}."
+        yield (
+            f"The number of calls in an hour is directly linked to {linked}."
+            if linked
+            else "Nothing was found on which the number of calls in an hour depends."
+        )
     for a, b in combinations(main, 2):
         yield capital(found.explain(a, b))
 

@@ -95,7 +95,7 @@ class Study(Result):
         """
         change = Change.read(add, growth)
         if self._scenarios is None:
-            raise LikelierError(NO_LOAD)
+            raise no_load(self.reading)
         return self._scenarios.what_if(change)
 
     def write_tables(self, folder: str | os.PathLike[str]) -> None:
@@ -134,12 +134,14 @@ class Study(Result):
     def _findings(self) -> Iterator[str]:
         reading = self.reading
         aside = reading.rows_read - reading.rows_used
-        groups, rows = len(self._traffic.groups), counted(reading.rows_read, "row")
+        groups = len(self._traffic.groups)
         yield (
             f"The log holds {counted(reading.calls, 'call')}"
             + (f" in {groups:,} groups" if groups > 1 else "")
             + f", from {reading.first:%Y-%m-%d %H:%M:%S} to {reading.last:%Y-%m-%d %H:%M:%S}. "
-            + (f"Set aside: {aside:,} of its {rows}." if aside else f"All of its {rows} were used.")
+            + f"Of its {counted(reading.rows_read, 'row')}, "
+            + (f"{aside:,}" if aside else "none")
+            + f" {'were' if aside > 1 else 'was'} set aside."
         )
         if self.capacity:
             yield from self.capacity.summary().findings
@@ -159,7 +161,14 @@ class Study(Result):
         yield from reading.could_add
 
 
-NO_LOAD = (
-    "Load and channels need the calls' lengths. Name their column with --duration or --end, or "
-    "give a typical length as --mean-duration SECONDS."
-)
+def no_load(reading: Reading) -> LikelierError:
+    """Say what a log lacks for its load to be known."""
+    if reading.only_dates:
+        return LikelierError(
+            "Load and channels need the calls' times of day, but the log has only dates. "
+            "Name both columns, as in --time DATE,TIME."
+        )
+    return LikelierError(
+        "Load and channels need the calls' lengths. Name their column with --duration or --end, or "
+        "give a typical length as --mean-duration SECONDS."
+    )

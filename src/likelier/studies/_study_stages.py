@@ -12,9 +12,11 @@ from likelier.traffic import LogLike, LogOptions, measure_traffic
 
 from ._dependencies import find_dependencies
 from ._group_clusters import cluster_groups
-from ._study import NO_LOAD, Study
+from ._study import Study, no_load
 
-_HOURS_TO_CLUSTER, _HOURS_TO_FORECAST = 20, 48
+# A day and two days, less a few hours that the log covers only in part.
+_HOURS_TO_CLUSTER, _HOURS_TO_FORECAST = 20, 44
+_TWO_DAYS = 48  # a shorter span does not show the daily cycle twice
 
 
 def study(
@@ -72,10 +74,12 @@ def conduct(
 ) -> Study:
     """Run a study whose options are checked. Without ``calls``, single calls are not kept."""
     method = choose(cluster_method, ("kmeans", "autoclass"), "--cluster-method")
+    if seed < 0:
+        raise LikelierError(f"--seed must be 0 or more, not {seed}.")
     traffic = measure_traffic(log, options, calls=calls)
-    grid, load = traffic.grid, traffic.load
+    grid, load = traffic.grid, None if traffic.reading.only_dates else traffic.load
     if load is None and (goals != Goals() or change != Change()):
-        raise LikelierError(NO_LOAD)
+        raise no_load(traffic.reading)
     incidents = find_incidents(grid)
     ordinary, hours = np.where(incidents.ordinary, grid.calls, np.nan), incidents.ordinary.sum()
 
@@ -95,7 +99,7 @@ def conduct(
         }
 
     forecast = None
-    if hours >= _HOURS_TO_FORECAST:
+    if hours >= _HOURS_TO_FORECAST and len(incidents.ordinary) >= _TWO_DAYS:
         with step("Forecasting calls"):
             parts = {
                 f"Cluster {name}": ordinary[rows].sum(axis=0) for name, rows in members.items()
@@ -119,14 +123,14 @@ def conduct(
         scenario=scenarios.what_if(change) if scenarios and change != Change() else None,
         _traffic=traffic,
         _scenarios=scenarios,
-        notes=tuple(_lacking(graph, len(ordinary) == 1 or clusters, forecast)),
+        notes=tuple(_lacking(graph, clusters, forecast, groups=len(ordinary))),
     )
 
 
-def _lacking(graph: object, clusters: object, forecast: object) -> Iterator[str]:
+def _lacking(graph: object, clusters: object, forecast: object, *, groups: int) -> Iterator[str]:
     wants = {
-        "a dependency graph (40 hourly rows)": graph,
-        "clusters of groups (a day)": clusters,
+        "a dependency graph (40 hourly rows with calls that vary)": graph,
+        "clusters of groups (a day)": clusters or groups == 1,
         "a forecast (two days, and best four weeks)": forecast,
     }
     if lacking := [what for what, stage in wants.items() if not stage]:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 
-from likelier.core import listed
+from likelier.core import counted, listed
 from likelier.tables import Source
 
 from ._formats import FORMATS, UNKNOWN
@@ -20,6 +20,7 @@ _UNITS = {
     "h": "hours",
     "d": "days",
 }
+_MOST_FILE_NOTES = 10
 
 
 def could_add(recipe: Recipe, names: Sequence[str]) -> Iterator[str]:
@@ -77,6 +78,17 @@ def doubts(recipe: Recipe, names: Sequence[str], aside: Sequence[SetAside]) -> I
     for condition in recipe.conditions:
         if condition.sign == "!=" and condition.reason not in reasons:
             yield f"--where {condition} left no row out. Check the value, and its letter case."
+
+
+def notes_on_files(sources: Sequence[Source]) -> Iterator[str]:
+    """Pass on what was guessed about each file, once for all the files that it holds for."""
+    files: dict[str, list[str]] = {}
+    for source in sources:
+        for note in source.notes:
+            files.setdefault(note, []).append(source.name)
+    for note, (first, *others) in list(files.items())[:_MOST_FILE_NOTES]:
+        more = f" and {counted(len(others), 'other file')}" if others else ""
+        yield f"{first}{more}: {note}" if len(sources) > 1 else note
 
 
 def ask_for_clock(recipe: Recipe, source: Source) -> str:

@@ -93,8 +93,9 @@ class _Typist(NamedTuple):
             self._fault("a negative talk time", talk < 0, "talk")
             whole = talk.cast(pl.Int64, strict=False).fill_null(0)
             lengths["talk"] = whole.clip(upper_bound=pl.lit(lengths["duration"]))
-        reason = "no duration, and counted with a length of zero"
-        self.faults.append(Fault(reason, length.is_null(), (), used=True))
+        if "event" not in self.recipe.roles:  # an event's first updates never have a length
+            reason = "no duration, and counted with a length of zero"
+            self.faults.append(Fault(reason, length.is_null(), (), used=True))
         return lengths
 
     def parties(self) -> dict[str, pl.Series]:

@@ -12,7 +12,7 @@ import polars as pl
 
 from ._clock import Clock, as_seconds, as_times
 from ._frames import Frame, Ordered, Tally, Totals, combine, tally
-from ._terms import HOUR, OTHER, SECOND, SLOT
+from ._terms import ALL, HOUR, OTHER, SECOND, SLOT
 
 BUSIEST_HOURS = 10
 
@@ -155,10 +155,8 @@ def build_load(
         _pools(frame, by).select(pl.col("pool").unique().sort(), kind=pl.lit(kinds[by]))
         for by, frame in slots.items()
     )
-    shares = pl.concat(
-        shares.select(pool=pl.col(by), group="group", seconds=as_seconds(pl.col("held")))
-        for by in slots
-    )
+    shares = shares.select("site", "group", member="group", seconds=as_seconds(pl.col("held")))
+    shares = pl.concat(_pools(shares, by).select("pool", "member", "seconds") for by in slots)
     legs = busiest.select(
         pl.col("site").alias("pool"),
         as_times(pl.col("hour")),
@@ -168,16 +166,19 @@ def build_load(
     return Load(
         pools,
         _local_slots(pl.concat(_pools(frame, by) for by, frame in slots.items()), clock),
-        shares.join(pools, on="pool", how="semi").sort("pool", "group"),
+        shares.join(pools, on="pool", how="semi").rename({"member": "group"}).sort("pool", "group"),
         _concurrency(peaks, pools, clock) if peaks else None,
         legs.sort(legs.columns),
     )
 
 
 def _pools(frame: pl.DataFrame, by: str) -> pl.DataFrame:
-    """Name the pools. The rare groups that are counted together share no channels."""
+    """Name the pools. The rare groups that are counted together share no channels.
+
+    A group that is called ``(all)`` is no pool of its own either, or it would pass for the total.
+    """
     frame = frame.rename({by: "pool"})
-    return frame.filter(pl.col("pool") != OTHER) if by == "group" else frame
+    return frame.filter(~pl.col("pool").is_in([OTHER, ALL])) if by == "group" else frame
 
 
 def _local_slots(slots: pl.DataFrame, clock: Clock) -> pl.DataFrame:

@@ -40,6 +40,7 @@ class Reading(Result):
         calls: How many calls the rows in use are.
         first: The first call's start, in local time.
         last: The last call's start.
+        only_dates: Whether the times lack a time of day, so that all calls count at midnight.
         could_add: What further columns would give, as sentences.
     """
 
@@ -54,6 +55,7 @@ class Reading(Result):
     calls: int
     first: datetime
     last: datetime
+    only_dates: bool
     could_add: tuple[str, ...]
     _set_aside_rows: Callable[[], Iterator[pl.DataFrame]]
 

@@ -12,7 +12,7 @@ from likelier.core import LikelierError, step
 from likelier.tables import write_table
 
 from ._account import check_usable, remarks_in_words, set_aside, set_aside_rows
-from ._advice import ask_for_clock, could_add, doubts, guesses
+from ._advice import ask_for_clock, could_add, doubts, guesses, notes_on_files
 from ._behaviour import Behaviour, build_behaviour, measure_names
 from ._clock import as_datetime
 from ._engine import Engine
@@ -140,7 +140,7 @@ def measure_traffic(
     _check_counts(census)
     span = find_span(census["days"])
     clock, clock_notes = find_clock(census["days"], span, options)
-    taken = ("caller", "hour", "complete", *measure_names(["site", "duration"]))
+    taken = ("caller", "hour", "complete", "cluster", *measure_names(["site", "duration"]))
     roster = find_roster(census["groups"], (span.end - span.start) // HOUR, given, taken)
     own_clock = options.log_timezone in (None, options.zone)
     overlaid = own_clock and census["days"]["offset"].has_nulls()
@@ -189,15 +189,11 @@ def _reading(
     aside = set_aside(totals, span, totals["copies"], inputs)
     faulty = totals["remarks"].filter(~pl.col("used"))
     read = int(totals["days"]["rows"].sum()) + int(faulty["rows"].sum())
-    source, several = inputs[0].source, len(inputs) > 1
+    source = inputs[0].source
     offers = list(could_add(recipe, source.names))
-    if coverage.first < coverage.last and (totals["pulse"]["max_local"] % DAY == 0).all():
+    at_midnight = (totals["pulse"]["max_local"] % DAY == 0).all()
+    if only_dates := at_midnight and coverage.first < coverage.last:
         offers.insert(0, ask_for_clock(recipe, source))
-    of_files = [
-        f"{each.source.name}: {note}" if several else note
-        for each in inputs
-        for note in each.source.notes
-    ]
     return Reading(
         files=opened.files,
         format=None if recipe.form is UNKNOWN else recipe.form.name,
@@ -210,13 +206,14 @@ def _reading(
         calls=int(totals["pulse"]["calls"].sum()),
         first=as_datetime(coverage.first),
         last=as_datetime(coverage.last),
+        only_dates=only_dates,
         could_add=tuple(offers),
         _set_aside_rows=lambda: set_aside_rows(RowReader(recipe), inputs, span, survey.copies()),
         notes=(
             *guesses(recipe),
             *doubts(recipe, source.names, aside),
             *opened.notes,
-            *of_files[:10],
+            *notes_on_files([each.source for each in inputs]),
             *recipe.notes,
             *remarks_in_words(totals, aside, read),
             *notes,
