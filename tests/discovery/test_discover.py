@@ -45,6 +45,13 @@ def test_numbers_categories_and_gaps_just_work(shop, method, gaps):
     assert low < 0.2 < 0.8 < high
 
 
+@pytest.mark.parametrize("method", ["search", "pc"])
+@pytest.mark.filterwarnings("error")
+def test_units_change_nothing(shop, method):
+    scaled = holed(shop.with_columns(pl.col("ads") * 1e-200, pl.col("sales") * -1e90), 0.02)
+    assert set(lk.discover(scaled, method=method).graph.edges) == SHOP
+
+
 def test_columns_that_are_mostly_gaps_gain_no_false_edges():
     noise = pl.DataFrame(np.random.default_rng(0).normal(size=(1_000, 6)))
     assert lk.discover(holed(noise, 0.7)).graph.edges == ()
@@ -131,6 +138,7 @@ def test_links_and_sentences(garden):
     assert found.explain("Rain", "Slippery").startswith(
         "No dependence found between Rain and Slippery once Wet is known."
     )
+    assert found.summary().findings[0].endswith("All came back in at least 80% of 10 resamples.")
     assert "An arrow is causal only if" in str(found)
     assert lk.discover(garden, resamples=0).confidence("Rain", "Wet") is None
 

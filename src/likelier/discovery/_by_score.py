@@ -12,7 +12,7 @@ from ._clock import Clock
 from ._found import Found, Pair
 from ._gaps import filled_blindly, redrawn
 from ._rules import Rules
-from ._sample import Flags, Floats, Indices, Sample
+from ._sample import Flags, Floats, Indices, Sample, moments
 from ._scorer import Scorer
 from ._search import search
 
@@ -49,7 +49,7 @@ class ByScore:
             for b, family in enumerate(parents)
             for a in family
         }
-        spreads = filled.values[filled.sizes == 0].std(axis=1)
+        _, spreads = moments(filled.values[filled.sizes == 0])
         constant = sample.rows * np.log(spreads * math.sqrt(math.tau * math.e)).sum()
         return Found(
             pattern_of(parents, self.rules.settles),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ._sample import Flags, Floats, Indices, Sample, standardised
+from ._sample import Flags, Floats, Indices, Sample, moments, standardised
 
 _PRIOR_ROWS = 1.0
 _RIDGE = 1e-6
@@ -24,7 +24,7 @@ def filled_blindly(sample: Sample, rng: np.random.Generator) -> Sample:
 def redrawn(sample: Sample, gaps: Flags, arcs: Flags, rng: np.random.Generator) -> Sample:
     """Draw each filled gap anew, given the rest of its row: one sweep of a Gibbs sampler."""
     numbers, values = sample.sizes == 0, sample.values.copy()
-    centre, spread = values[numbers].mean(axis=1), values[numbers].std(axis=1)
+    centre, spread = moments(values[numbers])
     values[numbers] = standardised(values[numbers])
     unit, models = replace(sample, values=values), {}
     for column in np.flatnonzero(gaps.any(axis=1)).tolist():
@@ -39,7 +39,7 @@ def redrawn(sample: Sample, gaps: Flags, arcs: Flags, rng: np.random.Generator) 
                         models[members] = _Joint.of(unit, members)
                     logs += sign * models[members].logs(values, rows, column, candidates)
         values[column, rows] = _category(logs, rng) if size else _number(logs, rng)
-    values[numbers] = values[numbers] * spread[:, None] + centre[:, None]
+    values[numbers] = values[numbers] * spread + centre
     return replace(sample, values=np.where(gaps, values, sample.values))
 
 

@@ -44,10 +44,19 @@ class Sample:
         return replace(self, values=self.values.take(rows, axis=1))
 
 
-def standardised(values: Floats) -> Floats:
-    """Give each row of a matrix mean 0 and, unless it is constant, variance 1. Gaps stay."""
+def moments(values: Floats) -> tuple[Floats, Floats]:
+    """Return the mean and the standard deviation of each row of a matrix, as columns."""
     known = ~np.isnan(values)
     counts = known.sum(axis=1, keepdims=True).clip(1)
-    centred = values - values.sum(axis=1, keepdims=True, where=known) / counts
-    spread = np.sqrt((centred**2).sum(axis=1, keepdims=True, where=known) / counts)
-    return np.asarray(centred / np.where(spread > 0, spread, np.inf))
+    mean = values.sum(axis=1, keepdims=True, where=known) / counts
+    distances = np.abs(values - mean)
+    # Squares of tiny numbers would vanish.
+    unit = distances.max(axis=1, keepdims=True, where=known, initial=np.finfo(float).tiny)
+    squares = ((distances / unit) ** 2).sum(axis=1, keepdims=True, where=known)
+    return mean, unit * np.sqrt(squares / counts)
+
+
+def standardised(values: Floats) -> Floats:
+    """Give each row of a matrix mean 0 and, unless it is constant, variance 1. Gaps stay."""
+    mean, spread = moments(values)
+    return np.asarray((values - mean) / np.where(spread > 0, spread, np.inf))

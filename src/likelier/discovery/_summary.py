@@ -65,15 +65,18 @@ def _weight(link: Link) -> tuple[float, float]:
 
 def _findings(found: "Discovery", links: list[Link], resamples: int) -> Iterator[str]:
     nodes = found.graph.nodes
-    size = f"{counted(len(links), 'direct link')} among {counted(len(nodes), 'column')}"
-    sure = sum((link.confidence or 0) >= _SURE for link in links)
-    steady = (
-        f", of which {sure:,} came back in at least {_SURE:.0%} of {counted(resamples, 'resample')}"
-    )
-    yield f"The graph has {size}{steady if resamples and links else ''}."
+    size = counted(len(links), "direct link") if links else "no direct link"
+    sure = [link for link in links if link.confidence is None or link.confidence >= _SURE]
+    steady = ""
+    if resamples and links:
+        some = "All" if sure == links else f"Of these, {len(sure) or 'none'}"
+        share = percent(links[0].confidence or 0) if len(links) == 1 else f"at least {_SURE:.0%}"
+        which = "It" if len(links) == 1 else some
+        steady = f" {which} came back in {share} of {counted(resamples, 'resample')}."
+    yield f"The graph has {size} among {counted(len(nodes), 'column')}.{steady}"
+    if sure and len(links) > 1:
+        yield f"The best supported link is between {sure[0].a} and {sure[0].b}."
     if links:
-        first = links[0]
-        yield f"The best supported link is between {first.a} and {first.b}."
         degrees = dict.fromkeys(sorted(nodes), 0)
         for link in links:
             degrees[link.a] += 1

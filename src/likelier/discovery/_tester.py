@@ -10,6 +10,7 @@ from ._statistics import BEND, CONSTANT, LINE, STATE, Design, g_squared, wilks
 from ._tally import Tally
 
 MOST_STATES = 50
+_SMALLEST_P_VALUE = 1e-300
 _BENDS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
@@ -32,7 +33,7 @@ class Tester:
         statistic, degrees = results.T
         if rows.shape[1] == 2:  # columns that never vary together show no dependence
             statistic[np.isnan(statistic)] = 0
-        return np.asarray(chdtrc(degrees.clip(1), statistic.clip(0)))
+        return np.asarray(chdtrc(degrees.clip(1), statistic.clip(0)).clip(_SMALLEST_P_VALUE))
 
     @cached_property
     def _tally(self) -> Tally:
