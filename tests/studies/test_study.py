@@ -103,3 +103,13 @@ def test_the_banks_saturdays_are_ordinary_and_its_absent_days_bend_nothing(data)
     days = ahead.group_by(weekday=pl.col("time").dt.weekday()).agg(pl.sum("calls"))
     days = days.join(usual, on="weekday")
     assert days["calls"].to_numpy() == pytest.approx(days["len"].to_numpy(), rel=0.25)
+
+
+@pytest.mark.parametrize(("share", "unsettled"), [(0.3, "hour of day"), (0.7, "mean duration")])
+def test_a_link_on_which_resamples_and_graph_disagree_is_unsettled(
+    found, monkeypatch, share, unsettled
+):
+    monkeypatch.setattr(type(found.graph.hourly), "confidence", lambda *_: share)
+    linked, lengths, *_ = found.graph.summary().findings
+    assert unsettled not in linked
+    assert ("hour of day" in linked, "is unsettled" in lengths) == (share > 0.5, share > 0.5)

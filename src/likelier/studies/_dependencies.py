@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from likelier.core import Result, Section, Widget, capital, listed
+from likelier.core import Result, Section, Widget, capital, listed, percent
 from likelier.discovery import Discovery, Knowledge, discover
 from likelier.graphs import Graph
 from likelier.tables import Loaded
@@ -187,14 +187,27 @@ def _answers(found: Discovery) -> Iterator[str]:
     main = [name for name in _MAIN if name in found.graph.nodes]
     derived, calls = set(_WORDS.values()) - set(_MAIN), _MAIN[0]
     if calls in main:
-        linked = listed(sorted(set(found.graph.neighbours(calls)) - derived))
+        near = sorted(set(found.graph.neighbours(calls)) - derived)
+        linked = listed([name for name in near if _settled(found, calls, name)])
         yield (
             f"The number of calls in an hour is directly linked to {linked}."
             if linked
-            else "Nothing was found on which the number of calls in an hour depends."
+            else "No firm link was found for the number of calls in an hour."
         )
     for a, b in combinations(main, 2):
-        yield capital(found.explain(a, b))
+        yield (
+            capital(found.explain(a, b))
+            if _settled(found, a, b)
+            else f"Whether {a} and {b} are directly linked is unsettled: the graph has "
+            f"{'the' if b in found.graph.neighbours(a) else 'no such'} link, but it is in "
+            f"{percent(found.confidence(a, b) or 0)} of resamples."
+        )
+
+
+def _settled(found: Discovery, a: str, b: str) -> bool:
+    """Tell whether at least half of the resamples, if any were run, side with the graph."""
+    share = found.confidence(a, b)
+    return share is None or (share if b in found.graph.neighbours(a) else 1 - share) >= 0.5
 
 
 def _part(title: str, found: Discovery, playground: bool) -> Section:
