@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from likelier.core import LikelierError, choose, counted, listed, step
+from likelier.core import LikelierError, checked_seed, choose, counted, listed, step
 from likelier.graphs import Graph
 from likelier.networks import Network
 from likelier.tables import TableLike, load_table
@@ -82,7 +82,7 @@ def discover(
         {"test": test, "alpha": alpha, "colliders": colliders, "depth": depth},
     )
     check_range(resamples, "resamples", 0, _MOST_RESAMPLES, whole=True)
-    check_range(seed, "seed", 0, whole=True)
+    checked_seed(seed)
     if time_limit is not None:
         check_range(time_limit, "time_limit", 0)
     loaded, numbered = split_blocks(load_table(table), blocks)

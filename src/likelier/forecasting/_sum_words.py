@@ -36,7 +36,7 @@ def expectation(
     before = past[-hours:].sum() if len(past) >= hours else np.nan
     against = "" if np.isnan(before) else f"; the {span} before had {before:,.0f}"
     return (
-        f"Expect about {_about(mean.sum())} calls in the {span} from {_hour(times[0])} (95% "
+        f"Expect about {counted(_rounded(mean.sum()), 'call')} in the {span} from {_hour(times[0])} (95% "
         f"interval {_about(low)} to {_about(high)}){against}. The busiest hour should be "
         f"{_hour(times[peak])}, with about {_about(mean[peak])} ({_about(bounds[0][peak])} to "
         f"{_about(bounds[1][peak])})."
@@ -83,4 +83,8 @@ def _hour(time: datetime) -> str:
 
 def _about(calls: float) -> str:
     """Round to three digits at most: more would claim too much."""
-    return f"{float(f'{calls:.3g}'):,.0f}"
+    return f"{_rounded(calls):,}"
+
+
+def _rounded(calls: float) -> int:
+    return round(float(f"{calls:.3g}"))

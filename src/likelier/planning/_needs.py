@@ -91,7 +91,9 @@ class Need:
         """Size the pool for each interval of next week, if it has a forecast of its own."""
         if not self.outlook or self.outlook.mean is None or self.outlook.upper is None:
             return None
-        loads = {"": self.outlook.mean, "upper_": self.outlook.upper}
+        # What bounds the week's peak bounds each interval too.
+        upper = self.outlook.upper.clip(max=self.outlook.highest).clip(min=self.outlook.mean)
+        loads = {"": self.outlook.mean, "upper_": upper}
         return self._intervals(len(self.demand.timeline.ordinary), loads)
 
     def _intervals(self, first_hour: int, loads: dict[str, Floats]) -> pl.DataFrame:

@@ -113,7 +113,8 @@ class Scenarios:
         """Offer the report's sliders, if there is a plan to vary."""
         caption = (
             "New groups are like the cluster's own in size, hours and sites. Growth applies to all "
-            "traffic. The ranges are 95% intervals."
+            "traffic. The ranges are 95% intervals for the peak of another period like the log's, "
+            "and so differ from next week's bound."
         )
         return (
             [Widget("what-if", "Try a change", self._slider_data, caption)] if self._needs else []

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from likelier.core import LikelierError, choose, listed, step
+from likelier.core import checked_seed, choose, listed, step
 from likelier.forecasting import forecast_sum
 from likelier.planning import Change, Goals, find_incidents, plan_capacity
 from likelier.traffic import LogLike, LogOptions, measure_traffic
@@ -74,8 +74,7 @@ def conduct(
 ) -> Study:
     """Run a study whose options are checked. Without ``calls``, single calls are not kept."""
     method = choose(cluster_method, ("kmeans", "autoclass"), "--cluster-method")
-    if seed < 0:
-        raise LikelierError(f"--seed must be 0 or more, not {seed}.")
+    checked_seed(seed)
     traffic = measure_traffic(log, options, calls=calls)
     grid, load = traffic.grid, None if traffic.reading.only_dates else traffic.load
     if load is None and (goals != Goals() or change != Change()):
