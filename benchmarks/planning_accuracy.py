@@ -4,7 +4,8 @@ Each of 24 simulated networks has 120 groups in four clusters, and 800 more that
 The study sees the 120 for two weeks, once with their sites and once without. For each cluster, its
 what-if is held against 200 outcomes: so many of that cluster's unseen groups join, and the busy
 hour is measured in one of 20 fresh fortnights. Width is that of the 95% interval over that of the
-outcomes' central 95%, as a median. The sites are each network's three busiest.
+outcomes' central 95%, as a median. The sites are each network's three busiest. The method was
+developed on other seeds of the same simulator.
 """
 
 from collections import defaultdict

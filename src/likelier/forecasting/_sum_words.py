@@ -34,9 +34,10 @@ def expectation(
     span = {WEEK: "week", DAY: "day"}.get(hours, counted(hours, "hour"))
     low, high = np.quantile(paths.sum(axis=1), _BOUNDS)
     before = past[-hours:].sum() if len(past) >= hours else np.nan
+    calls = counted(_rounded(mean.sum()), "call")
     against = "" if np.isnan(before) else f"; the {span} before had {before:,.0f}"
     return (
-        f"Expect about {counted(_rounded(mean.sum()), 'call')} in the {span} from {_hour(times[0])} (95% "
+        f"Expect about {calls} in the {span} from {_hour(times[0])} (95% "
         f"interval {_about(low)} to {_about(high)}){against}. The busiest hour should be "
         f"{_hour(times[peak])}, with about {_about(mean[peak])} ({_about(bounds[0][peak])} to "
         f"{_about(bounds[1][peak])})."
