@@ -187,6 +187,9 @@ def test_ctrl_c_gives_the_best_so_far(garden, monkeypatch):
     found = lk.discover(garden, effort=1e6)
     assert len(found.graph.edges) >= 5
     assert "Stopped by Ctrl-C" in found.notes[0]
+    for whole_job, source in ((lk.explore, garden), (lk.study, lk.simulate(days=1).log)):
+        with pytest.raises(KeyboardInterrupt):
+            whole_job(source)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -4,9 +4,22 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from numba.core import event
+
+_alone = ContextVar("alone", default=True)
+
+
+@contextmanager
+def within_a_job() -> Iterator[None]:
+    """Have Ctrl-C stop the larger job that a discovery begun here is a part of."""
+    token = _alone.set(False)
+    try:
+        yield
+    finally:
+        _alone.reset(token)
 
 
 @dataclass
@@ -19,6 +32,7 @@ class Clock:
 
     seconds: float = math.inf
     stopped: str | None = None
+    _alone: bool = field(default_factory=_alone.get)
     _start: float = 0.0
     _compiling: event.TimingListener = field(default_factory=event.TimingListener)
 
@@ -43,6 +57,8 @@ class Clock:
             yield
         except KeyboardInterrupt:
             self.stopped = "Ctrl-C"
+            if not self._alone:
+                raise
 
     def _spent(self) -> float:
         compiling: float = self._compiling.duration if self._compiling.done else 0.0

@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from likelier.core import Result, Section, Widget, capital, listed, percent
-from likelier.discovery import Discovery, Knowledge, discover
+from likelier.discovery import Discovery, Knowledge, discover, within_a_job
 from likelier.graphs import Graph
 from likelier.tables import Loaded
 from likelier.traffic import Behaviour
@@ -98,6 +98,7 @@ def find_dependencies(behaviour: Behaviour, *, seed: int) -> Dependencies | None
     return Dependencies(hourly, peaks, notes=tuple(notes))
 
 
+@within_a_job()
 def _discover(rows: pl.DataFrame, behaviour: Behaviour, seed: int) -> Discovery | None:
     if len(rows) < _FEWEST_ROWS:
         return None

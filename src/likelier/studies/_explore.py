@@ -21,7 +21,7 @@ from likelier.core import (
     listed,
     step,
 )
-from likelier.discovery import Discovery, discover
+from likelier.discovery import Discovery, discover, within_a_job
 from likelier.tables import TableLike, encode, load_table
 
 from ._classify import Classification, classify
@@ -111,7 +111,7 @@ def explore(table: TableLike, *, target: str | None = None, seed: int = 0) -> Ex
         raise LikelierError(f"No column of {loaded.name} can be used. {reasons}.")
 
     def attempt(title: str, lack: str, work: Callable[[], Found]) -> Found | None:
-        with step(title):
+        with step(title), within_a_job():
             try:
                 found = work()
                 found.summary()  # what a part works out only when asked belongs to this step
