@@ -34,7 +34,10 @@ def rows(folder):
     yield (bank := warm("`study`, bank's log (64,943 rows)", BANK, 20))
     cold, _ = cost(BANK, NUMBA_CACHE_DIR=str(folder / "cache"))
     yield "What a cold run adds to that", cold - bank[1], 30, "", ""
-    tables = [*sorted(DATA.glob("tables/*.folds.txt")), *sorted(DATA.glob("structure/sachs-*.csv.gz"))]
+    tables = [
+        *sorted(DATA.glob("tables/*.folds.txt")),
+        *sorted(DATA.glob("structure/sachs-*.csv.gz")),
+    ]
     paths = [path.with_name(path.name.replace(".folds.txt", ".csv")) for path in tables]
     looks = [warm(path.name.partition(".")[0], ["explore", path], 20) for path in paths]
     looks.sort(key=lambda row: row[1])
