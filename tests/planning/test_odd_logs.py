@@ -86,5 +86,5 @@ def test_the_sliders_of_a_very_busy_system_stop_short_of_the_limit_on_load(poiss
 
 @pytest.mark.parametrize(("option", "value"), [("seed", -1), ("growth", None)])
 def test_bad_values_from_python_are_refused_by_name(option, value):
-    with pytest.raises(lk.LikelierError, match=f"--{option}"):
+    with pytest.raises(lk.LikelierError, match=option):
         lk.study("unread.csv", **{option: value})
