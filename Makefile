@@ -8,8 +8,9 @@ INSTALL := $(PIP) install --quiet --constraint constraints.txt --editable
 demo: .venv/installed
 	$(BIN)/likelier demo
 
+# Each core runs tests of its own, so further threads would only queue.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,7 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
+bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:
@@ -30,3 +31,7 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[dev]'
 	touch $@ .venv/installed
+
+.venv/installed-bench: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[bench]'
+	touch $@ .venv/installed-dev .venv/installed
