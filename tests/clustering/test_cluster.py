@@ -156,6 +156,14 @@ class TestPitfalls:
         new, gap = model.predict_proba(rows)
         assert new.tolist() == gap.tolist()
 
+    def test_an_array_with_a_column_too_many_is_refused(self):
+        values = np.random.default_rng(0).normal(size=(40, 3))
+        values[:, -1] = 1  # left out, as it has one value
+        model = lk.cluster(values)
+        assert model.predict(values).tolist() == model.labels.tolist()
+        with pytest.raises(lk.LikelierError, match=r"4 columns without names, .* fitted to 3"):
+            model.predict(np.column_stack([np.arange(40), values]))
+
     @both_methods
     def test_a_class_of_two_rows_and_an_empty_column(self, method):
         values = np.random.default_rng(0).normal(size=(62, 3))

@@ -45,6 +45,14 @@ def test_a_groups_name_is_no_cause_and_its_own_cluster_is_kept(poisson_log):
     assert sorted(found.groups["group cluster"]) == [7, 8]
 
 
+def test_a_group_is_sized_under_its_name(poisson_log):
+    info = pl.DataFrame({"group": ["a"], "name": ["Fire"]})
+    found = lk.study(grouped(poisson_log(DAY), "a", "b"), group_info=info, channels={"a": 1})
+    labels = dict(found.capacity.needs.select("pool", "label").rows())
+    assert labels == {"(all)": "(all)", "a": "Fire", "b": "b"}
+    assert "group Fire" in str(found)
+
+
 def test_a_call_of_many_hours_is_spread_over_them_in_a_what_if(poisson_log):
     log = grouped(poisson_log(np.full(40, 40)), *"abcde")
     log[100, "duration"] = 80_000

@@ -85,7 +85,8 @@ def _variables(encoded: Encoded, *, informative_gaps: bool) -> tuple[Variables, 
     order = sorted(range(len(encoded.columns)), key=encoded.names.__getitem__)
     values = np.asfortranarray(encoded.values[:, order])
     gapped = np.flatnonzero(np.isnan(values).any(axis=0)).tolist() if informative_gaps else []
-    variables = Variables(tuple(encoded.columns[at] for at in order), tuple(gapped))
+    width = len(order) + len(encoded.left_out)
+    variables = Variables(tuple(encoded.columns[at] for at in order), width, tuple(gapped))
     return variables, variables.extend(values)
 
 

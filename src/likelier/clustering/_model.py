@@ -22,9 +22,14 @@ _BATCH_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Variables:
-    """The table's columns that are modelled, and those whose gaps are modelled too."""
+    """The table's columns that are modelled, and those whose gaps are modelled too.
+
+    Attributes:
+        width: How many columns the table had, with those that were left out.
+    """
 
     columns: tuple[Column, ...]
+    width: int
     gapped: tuple[int, ...] = ()
 
     @property
@@ -54,7 +59,8 @@ class Model:
 
     def encode(self, table: TableLike) -> Floats:
         """Encode new rows. A number that its column's family rules out becomes the nearest one."""
-        values = self.variables.extend(encode_like(table, self.variables.columns).values)
+        own = self.variables
+        values = own.extend(encode_like(table, own.columns, width=own.width).values)
         pairs = zip(self.mixture.structure.families, values.T, strict=True)
         return np.array([family.nearest(own) for family, own in pairs]).T
 
@@ -90,6 +96,7 @@ class Model:
         """Return the model as JSON-ready data."""
         return {
             "columns": [asdict(column) for column in self.variables.columns],
+            "width": self.variables.width,
             "informative_gaps": list(self.variables.gapped),
             "mixture": self.mixture.to_state(),
             "centres": None if self.centres is None else self.centres.tolist(),
@@ -100,7 +107,8 @@ class Model:
         """Rebuild a model from ``to_state()``."""
         columns = tuple(map(_column, state["columns"]))
         gapped = tuple(range(len(columns)).index(at) for at in state["informative_gaps"])
-        variables, mixture = Variables(columns, gapped), Mixture.from_state(state["mixture"])
+        variables = Variables(columns, int(state["width"]), gapped)
+        mixture = Mixture.from_state(state["mixture"])
         for column, family in zip(variables.modelled, mixture.structure.families, strict=True):
             coded = isinstance(family, Categorical) and not family.levels
             if len(column.states) != (family.width if coded else 0):

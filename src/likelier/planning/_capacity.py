@@ -44,7 +44,8 @@ class Capacity(Result):
     """The load on each pool of channels, and the channels that it needs.
 
     A ``pool`` is a site or, in a log without sites, the total and each group, as its ``kind``
-    says. The ``resource`` is ``channels``, ``lines`` or ``agents``; columns call them all channels.
+    says; its ``label`` is the name that the report shows. The ``resource`` is ``channels``,
+    ``lines`` or ``agents``; columns call them all channels.
 
     Attributes:
         interval: The minutes over which load is averaged.

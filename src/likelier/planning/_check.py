@@ -15,6 +15,7 @@ from ._replay import failures
 
 REPLAYS = {
     "pool": pl.String,
+    "label": pl.String,
     "kind": pl.String,
     "resource": pl.String,
     "grade": pl.String,

@@ -1,6 +1,6 @@
 """The load offered to each pool of channels, lines or agents, and its busiest interval."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
@@ -72,6 +72,7 @@ class Demand:
 
     Attributes:
         pool: A site, a group, or ``(all)``.
+        label: What the pool is called: a group may have a name.
         kind: ``site``, ``group`` or ``total``.
         resource: ``channels``, ``lines`` or ``agents``.
         calls: How many calls came.
@@ -80,6 +81,7 @@ class Demand:
     """
 
     pool: str
+    label: str
     kind: str
     resource: str
     calls: int
@@ -153,8 +155,10 @@ class Demand:
         return Peak(float(loads[first]), self.timeline.start + first * SLOT)
 
 
-def measure_demand(load: Load, timeline: Timeline, resource: str) -> Iterator[Demand]:
-    """Give each pool's demand for a resource.
+def measure_demand(
+    load: Load, timeline: Timeline, resource: str, names: Mapping[str, str]
+) -> Iterator[Demand]:
+    """Give each pool's demand for a resource; ``names`` are those of the groups.
 
     Agents are held only while they talk, and a call that none answered would have needed one for
     the mean time. Anything else is held for the whole call.
@@ -174,8 +178,8 @@ def measure_demand(load: Load, timeline: Timeline, resource: str) -> Iterator[De
             )
             seconds = mine["seconds"].to_numpy()
         counts = round(calls.sum()), round((calls - answered).sum())
-        at = mine["slot"].to_numpy()
-        yield Demand(pool, kind, resource, *counts, holding, timeline, at, seconds)
+        at, label = mine["slot"].to_numpy(), names[pool] if kind == "group" else pool
+        yield Demand(pool, label, kind, resource, *counts, holding, timeline, at, seconds)
 
 
 def _mean_time(seconds: Floats, calls: Floats) -> float:

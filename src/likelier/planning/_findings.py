@@ -59,7 +59,7 @@ def needed(needs: pl.DataFrame, grades: Iterable[Grade]) -> Iterator[str]:
         top = pools.row(0, named=True)
         finding = (
             f"So that {grade.promise} (Erlang {'B' if grade.wait is None else 'C'}), "
-            f"{place(top['pool'], top['kind'])} needs {_count(top['channels'], top)} today"
+            f"{place(top['label'], top['kind'])} needs {_count(top['channels'], top)} today"
         )
         if ahead := top["upper_channels"] is not None:
             finding += f", and {top['upper_channels']:,} at the upper bound of next week's forecast"
@@ -81,7 +81,7 @@ def installed(needs: pl.DataFrame) -> Iterator[str]:
         worst = pools.sort("headroom", maintain_order=True).row(0, named=True)
         short = (pools["headroom"] < 0).sum()
         finding = (
-            f"With {_count(worst['installed'], worst)}, {place(worst['pool'], worst['kind'])} "
+            f"With {_count(worst['installed'], worst)}, {place(worst['label'], worst['kind'])} "
             f"at its busiest serves {percent(worst['served'], 1)} of calls as {worst['grade']} asks"
         )
         if short:
@@ -136,4 +136,4 @@ def _count(number: int, row: dict[str, Any]) -> str:
 
 
 def _at(row: dict[str, Any]) -> str:
-    return f"{'at' if row['kind'] == 'site' else 'in'} {place(row['pool'], row['kind'])}"
+    return f"{'at' if row['kind'] == 'site' else 'in'} {place(row['label'], row['kind'])}"

@@ -71,7 +71,7 @@ class Incidents(Result):
         found = listed(
             counted(kinds.count(k), k) for k in ("outage", "surge", "lull") if k in kinds
         )
-        findings = [f"Found {found}, all left out of the clusters, the forecast and the sizing."]
+        findings = [f"Found {found}, which the clusters, the forecast and the sizing leave out."]
         largest = self.spells.sort((pl.col("calls") - pl.col("usual")).abs(), descending=True)
         for kind, start, end, calls, usual in largest.unique(
             "kind", keep="first", maintain_order=True

@@ -16,6 +16,7 @@ from ._words import place
 
 NEEDS = {
     "pool": pl.String,
+    "label": pl.String,
     "kind": pl.String,
     "resource": pl.String,
     "grade": pl.String,
@@ -41,7 +42,7 @@ class Need:
     @property
     def where(self) -> str:
         """The pool, as a table's cell."""
-        return capital(place(self.demand.pool, self.demand.kind))
+        return capital(place(self.demand.label, self.demand.kind))
 
     @property
     def what(self) -> str:
@@ -54,6 +55,7 @@ class Need:
         demand = self.demand
         return {
             "pool": demand.pool,
+            "label": demand.label,
             "kind": demand.kind,
             "resource": demand.resource,
             "grade": str(self.grade),

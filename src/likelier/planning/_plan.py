@@ -21,6 +21,7 @@ from ._scenarios import Scenarios
 
 _LOADS: dict[str, Any] = {
     "pool": pl.String,
+    "label": pl.String,
     "kind": pl.String,
     "resource": pl.String,
     "calls": pl.Int64,
@@ -51,8 +52,9 @@ def plan_capacity(
     """
     reading, timeline = traffic.reading, Timeline.of(load, incidents, goals.minutes)
     resources = {grade: _resource(grade, traffic) for grade in goals.grades_for(reading.kind)}
+    names = dict(traffic.groups.select("group", "label").rows())
     demands = {
-        resource: sorted(measure_demand(load, timeline, resource), key=_busiest_first)
+        resource: sorted(measure_demand(load, timeline, resource, names), key=_busiest_first)
         for resource in dict.fromkeys(resources.values())
     }
     shared = load.pools.filter(pl.col("kind") != "group")["pool"]
@@ -92,7 +94,7 @@ def _busiest_first(demand: Demand) -> tuple[bool, float, str]:
 
 
 def _load_row(demand: Demand, peaks: dict[str, Any], sizable: bool) -> dict[str, Any]:
-    copied = ("pool", "kind", "resource", "calls", "unserved", "seconds", "holding")
+    copied = ("pool", "label", "kind", "resource", "calls", "unserved", "seconds", "holding")
     row = {name: getattr(demand, name) for name in copied}
     if sizable:
         row["busy_erlangs"], row["busy_start"] = demand.busy

@@ -23,7 +23,7 @@ def table(
     shown = {name: head for name, head in headings.items() if frame[name].is_not_null().any()}
     rows = [
         (
-            capital(place(row["pool"], row["kind"])),
+            capital(place(row["label"], row["kind"])),
             capital(row["resource"]) + (f" for {row['grade']}" if "grade" in row else ""),
             *(row[name] for name in shown),
         )

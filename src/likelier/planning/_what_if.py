@@ -12,6 +12,7 @@ from ._words import busy_period, erlangs, place
 
 OUTCOMES = {
     "pool": pl.String,
+    "label": pl.String,
     "kind": pl.String,
     "resource": pl.String,
     "grade": pl.String,
@@ -76,7 +77,7 @@ class WhatIf(Result):
         for pools in self.needs.filter(SHARED).partition_by("grade"):
             top = pools.sort("erlangs", descending=True, maintain_order=True).row(0, named=True)
             finding = (
-                f"If {self._change()}, {place(top['pool'], top['kind'])} needs "
+                f"If {self._change()}, {place(top['label'], top['kind'])} needs "
                 f"{counted(top['channels'], top['resource'].removesuffix('s'))} "
                 f"({top['low_channels']:,} to {top['high_channels']:,}) for {top['grade']}, "
                 f"against {top['today_channels']:,} today. Its {busy_period(self._minutes)} has "

@@ -13,9 +13,9 @@ def moment(time: datetime) -> str:
     return f"{time:%a} {time.day} {time:%b %Y at %H:%M}"
 
 
-def place(pool: str, kind: str) -> str:
+def place(label: str, kind: str) -> str:
     """Name a pool of channels within a sentence."""
-    return "the whole system" if kind == "total" else f"{kind} {pool}"
+    return "the whole system" if kind == "total" else f"{kind} {label}"
 
 
 def busy_period(minutes: int) -> str:

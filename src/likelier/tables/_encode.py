@@ -118,8 +118,10 @@ def encode(table: TableLike, *, keep: Collection[str] = ()) -> Encoded:
     return Encoded(tuple(columns), values[:, : len(columns)], tuple(notes), left_out)
 
 
-def encode_like(table: TableLike, columns: Sequence[Column]) -> Encoded:
+def encode_like(table: TableLike, columns: Sequence[Column], *, width: int = 0) -> Encoded:
     """Encode new rows as a model's own were encoded; a label not seen then is a gap.
+
+    Given the ``width`` of the model's own table, rows without names may be no wider.
 
     Example:
         >>> columns = encode({"grade": ["1", "2", "x"]}).columns
@@ -129,6 +131,8 @@ def encode_like(table: TableLike, columns: Sequence[Column]) -> Encoded:
     loaded = _load_like(table, columns)
     notes = list(loaded.notes)
     found = _found(loaded, columns)
+    if width:
+        _check_unnamed(loaded.frame.columns, width)
     values = np.empty((loaded.frame.height, len(columns)), order="F")
     coded = iter(
         code_labels([s for s, c in zip(found, columns, strict=True) if c.kind != "number"])
@@ -177,6 +181,16 @@ def _found(loaded: Loaded, columns: Sequence[Column]) -> list[pl.Series]:
             "where a value is unknown."
         )
     return found
+
+
+def _check_unnamed(names: Sequence[str], width: int) -> None:
+    """Columns without names match by place, where one too many would shift the others."""
+    unnamed = all(name.removeprefix("column_") == str(at) for at, name in enumerate(names))
+    if unnamed and len(names) > width:
+        raise LikelierError(
+            f"The new rows have {len(names)} columns without names, but the model was fitted to "
+            f"{width}. Give the same columns in the same order."
+        )
 
 
 def _cells(
