@@ -88,6 +88,11 @@ def test_the_sum_works_from_two_days(hours, call_rate, rng):
     assert bool(found.notes) == (hours < 210)
 
 
+def test_a_few_calls_a_week_have_no_busiest_hour(rng):
+    found = forecast_sum({"Rare": rng.poisson(0.03, 840)}, start=MONDAY)
+    assert found.summary().findings[0].endswith("more likely to have no call than to have one.")
+
+
 def test_parts_of_unequal_length_are_refused():
     with pytest.raises(lk.LikelierError, match="same hours"):
         forecast_sum({"a": [1, 2], "b": [1]}, start=MONDAY)

@@ -36,11 +36,15 @@ def expectation(
     before = past[-hours:].sum() if len(past) >= hours else np.nan
     calls = counted(_rounded(mean.sum()), "call")
     against = "" if np.isnan(before) else f"; the {span} before had {before:,.0f}"
+    busiest = (
+        f"The busiest hour should be {_hour(times[peak])}, with about {_about(mean[peak])} "
+        f"({_about(bounds[0][peak])} to {_about(bounds[1][peak])})."
+        if _rounded(mean[peak])
+        else "Any one hour is more likely to have no call than to have one."
+    )
     return (
         f"Expect about {calls} in the {span} from {_hour(times[0])} (95% "
-        f"interval {_about(low)} to {_about(high)}){against}. The busiest hour should be "
-        f"{_hour(times[peak])}, with about {_about(mean[peak])} ({_about(bounds[0][peak])} to "
-        f"{_about(bounds[1][peak])})."
+        f"interval {_about(low)} to {_about(high)}){against}. {busiest}"
     )
 
 
