@@ -88,6 +88,17 @@ def test_the_sum_works_from_two_days(hours, call_rate, rng):
     assert bool(found.notes) == (hours < 210)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_rare_calls_are_judged_by_squared_error(seed):
+    calls = np.random.default_rng(seed).poisson(0.1, 840)
+    found = forecast_sum({"Rare": calls}, start=MONDAY)
+    assert found.backtest.measure == "rmse"
+    assert found.backtest.scores["rmse"].is_sorted()
+    assert np.sqrt(np.mean((found.mean - 0.1) ** 2)) < 0.07  # the hour-of-week mean has 0.14
+    assert found.paths().mean() == pytest.approx(found.mean.mean(), rel=0.1)
+    assert "(root mean square)" in found.summary().findings[1]
+
+
 def test_a_few_calls_a_week_have_no_busiest_hour(rng):
     found = forecast_sum({"Rare": rng.poisson(0.03, 840)}, start=MONDAY)
     assert found.summary().findings[0].endswith("more likely to have no call than to have one.")

@@ -106,7 +106,7 @@ def backtest(
         >>> noise = np.random.default_rng(0).normal(size=140)
         >>> tried = backtest(np.arange(140) + np.arange(140) % 7 * 3 + noise, horizon=7, seasons=7)
         >>> tried.winner, tried.scores.columns
-        ('forecast', ['method', 'mae', 'mase', 'nmse', 'coverage', 'p_value'])
+        ('forecast', ['method', 'mae', 'rmse', 'mase', 'nmse', 'coverage', 'p_value'])
     """
     given = read(y, regressors, time, value, by, every)
     steps = usual_horizon(given.series.values(), seasons) if horizon is None else horizon

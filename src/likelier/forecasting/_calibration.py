@@ -130,8 +130,12 @@ def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     widening = (1 + wider) * target.widening / (_WIDEN if whole else 1)
     variance *= (target.centre + offset) ** power * (widening * target.growth[target.leads]) ** 2
     variance = np.minimum(variance, _MOST_SKEWED * target.centre**2 + whole * target.centre)
-    zeros = None if whole else _zeros(record, target.centre, offset)
-    return NearZero(_copula(scores, record, target), target.centre, variance, zeros)
+    copula = _copula(scores, record, target)
+    if not whole:
+        return NearZero(copula, target.centre, variance, _zeros(record, target.centre, offset))
+    # Whole numbers cannot have this mean with any less variance.
+    part = target.centre % 1
+    return NearZero(copula, target.centre, np.maximum(variance, part * (1 - part)), None)
 
 
 def _zeros(record: Record, expected: Floats, offset: float) -> Floats:

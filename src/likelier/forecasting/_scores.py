@@ -28,8 +28,15 @@ from ._series import Series
 
 CLEAR = 0.05
 
-_HEADINGS = ("Method", "MAE", "MASE", "Normalised MSE", "95% interval held", "p against the best")
-_FORMATS = dict(zip(_HEADINGS[2:], (".3f", ".3f", ".1%", ".2g"), strict=True))
+# Absolute error is least at the median, so among many zeros it rewards expecting nothing.
+_MANY_ZEROS = 1 / 3
+_FORMATS = {
+    "MASE": ".3f",
+    "Normalised MSE": ".3f",
+    "95% interval held": ".1%",
+    "p against the best": ".2g",
+}
+_HEADINGS = ("Method", "MAE", "RMSE", *_FORMATS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,17 +44,20 @@ class Backtest(Result):
     """Forecasts from rolling origins, held against what then happened.
 
     Attributes:
-        scores: A row for each method, the best first: ``mae``; ``mase``, that error over the
-            training data's seasonal naive error; ``nmse``, the squared error over the outcomes'
+        scores: A row for each method, the best first: ``mae``; ``rmse``; ``mase``, the first over
+            the training data's seasonal naive error; ``nmse``, the squared error over the outcomes'
             variance; ``coverage`` of the 95% intervals; and ``p_value``, of Diebold and Mariano's
-            test that its absolute errors equal the winner's.
-        winner: The method of least mean absolute error.
+            test that its errors equal the winner's.
+        winner: The method of least error.
+        measure: The error that ranks and tests the methods: ``"mae"``, or ``"rmse"`` if over a
+            third of the training values are zero.
         origins: The number of origins.
         horizon: The steps forecast from each.
     """
 
     scores: pl.DataFrame
     winner: str
+    measure: str
     origins: int
     horizon: int
     _by_origin: pl.DataFrame
@@ -63,28 +73,31 @@ class Backtest(Result):
         known, training = ~np.isnan(actual), series.values[: origins[0]]
         changes = np.abs(training[lag:] - training[:-lag])
         scale = np.nansum(changes) / max(np.count_nonzero(~np.isnan(changes)), 1)
-        rows, losses = [], {}
+        sparse = np.count_nonzero(training == 0) > _MANY_ZEROS * np.isfinite(training).sum()
+        measure, rows, misses, losses = "rmse" if sparse else "mae", [], {}, {}
         for name, courses in methods.items():
             outlooks = [course.outlook(series) for course in courses]
             errors = actual - np.array([outlook.mean for outlook in outlooks])
             low, high = np.stack([outlook.interval(0.95) for outlook in outlooks], axis=1)
-            losses[name], mae = np.nansum(np.abs(errors), axis=1), np.abs(errors[known]).mean()
-            nmse = _ratio(np.mean(errors[known] ** 2), actual[known].var())
+            misses[name] = np.nansum(np.abs(errors), axis=1)
+            losses[name] = np.nansum(errors**2, axis=1) if sparse else misses[name]
+            mae, mse = float(np.abs(errors[known]).mean()), float(np.mean(errors[known] ** 2))
+            relative = _ratio(mae, scale), _ratio(mse, actual[known].var())
             held = ((low <= actual) & (actual <= high))[known].mean()
-            rows.append((name, float(mae), _ratio(mae, scale), nmse, float(held)))
-        rows.sort(key=lambda row: row[1])
+            rows.append((name, mae, math.sqrt(mse), *relative, float(held)))
+        rows.sort(key=lambda row: losses[row[0]].sum())
         winner, overlap = rows[0][0], int(np.count_nonzero(origins < origins[0] + horizon))
         tests = [diebold_mariano(losses[name] - losses[winner], overlap) for name, *_ in rows[1:]]
-        schema = {"method": pl.String} | dict.fromkeys(("mae", "mase", "nmse", "coverage"), float)
-        scores = pl.DataFrame(rows, schema, orient="row")
+        numbers = dict.fromkeys(("mae", "rmse", "mase", "nmse", "coverage"), float)
+        scores = pl.DataFrame(rows, {"method": pl.String} | numbers, orient="row")
         scores = scores.with_columns(p_value=pl.Series([None, *tests], dtype=pl.Float64))
         times = series.grid.column(series.grid.times(origins))
         by_origin = pl.concat(
-            pl.DataFrame({"time": times, "method": name, "mae": losses[name] / known.sum(axis=1)})
+            pl.DataFrame({"time": times, "method": name, "mae": misses[name] / known.sum(axis=1)})
             for name, *_ in rows
         )
         reach = int(np.flatnonzero(known.any(axis=0))[-1]) + 1
-        return cls(scores, winner, len(origins), horizon, by_origin, series, reach)
+        return cls(scores, winner, measure, len(origins), horizon, by_origin, series, reach)
 
     def summary(self) -> Section:
         """Say which method won, and whether its lead is more than chance."""
@@ -98,21 +111,22 @@ class Backtest(Result):
             f"{counted(self.origins, 'trial')} on held-out values, up to "
             f"{self._series.grid.span(self._reach)} ahead"
         )
-        if self.scores["mae"].n_unique() == 1:
+        if self.scores[self.measure].n_unique() == 1:
             return f"The forecast and the baselines did equally well in {trials}."
         return f"The {self.winner} did best in {trials}. {self.margin('', 'outcomes')}"
 
     def margin(self, unit: str, outcomes: str) -> str:
         """Say by how much the winner and its rivals missed, and whether its lead is real."""
         best, *others = self.scores.iter_rows(named=True)
-        rivals = listed(f"{format_cell(row['mae'])} for the {row['method']}" for row in others)
+        error, how = self.measure, "on average" if self.measure == "mae" else "(root mean square)"
+        rivals = listed(f"{format_cell(row[error])} for the {row['method']}" for row in others)
         tested = [row for row in others if row["p_value"] is not None]
         beaten = [f"the {row['method']}" for row in tested if row["p_value"] < CLEAR]
         doubt = " The trials are too few to be sure of its lead."
         if beaten:
             doubt = f" Only its lead over {listed(beaten)} is sure." * (len(beaten) < len(others))
         return (
-            f"It missed by {format_cell(best['mae'])}{unit} on average, against {rivals}.{doubt} "
+            f"It missed by {format_cell(best[error])}{unit} {how}, against {rivals}.{doubt} "
             f"Its 95% intervals held {percent(best['coverage'])} of the {outcomes}."
         )
 
