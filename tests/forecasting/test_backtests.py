@@ -86,6 +86,7 @@ def test_the_sum_works_from_two_days(hours, call_rate, rng):
     assert (found.backtest is None) == (hours < 144)
     assert ("rough" in found.summary().findings[1]) == (hours < 144 or 210 <= hours < 258)
     assert bool(found.notes) == (hours < 210)
+    assert found.summary().findings[0].startswith("If all days are alike") == (hours < 210)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -102,6 +103,15 @@ def test_rare_calls_are_judged_by_squared_error(seed):
 def test_a_few_calls_a_week_have_no_busiest_hour(rng):
     found = forecast_sum({"Rare": rng.poisson(0.03, 840)}, start=MONDAY)
     assert found.summary().findings[0].endswith("more likely to have no call than to have one.")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_closed_hours_do_not_double_a_growing_offices_intervals(seed):
+    hours = np.arange(9 * 168)
+    rate = np.isin(hours % 24, range(8, 17)) * (hours % 168 < 120) * (40 + hours / 84)
+    calls = np.random.default_rng(seed).poisson(rate[:-168])
+    paths, ahead = forecast_sum({"Office": calls}, start=MONDAY).paths(), rate[-168:]
+    assert 1 < paths.std(axis=0).sum() / np.sqrt(ahead).sum() < 2
 
 
 def test_parts_of_unequal_length_are_refused():

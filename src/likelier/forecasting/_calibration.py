@@ -22,6 +22,7 @@ _SHORT = 8.0
 _WIDEST = 0.6
 # Past this ratio to the squared mean, more variance would lower a gamma's upper bound.
 _MOST_SKEWED = 25
+_QUIET = 0.25  # of the mean forecast
 _TINY = 1e-300
 
 
@@ -104,7 +105,8 @@ def _smooth(record: Record, target: Target, least: float) -> Outlook:
         return _near_zero(record, target, whole=False)
     _, power, centre, spread, scores = min(options, key=lambda option: option[0])
     floor = 0.0 if least > 0 else -np.inf
-    return Smooth(_copula(scores, record, target), centre, spread, power, _TAILS, floor)
+    copula = _copula(scores, record.steps, record.leads, target)
+    return Smooth(copula, centre, spread, power, _TAILS, floor)
 
 
 def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
@@ -122,15 +124,17 @@ def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     fitted, variance, _ = _factors(sizes, record, target)
     fitted *= np.exp(power * logs)
     scores = errors / np.sqrt(fitted + _TINY)
+    # While an office is closed, a trace of a forecast makes a long run of large scores.
+    busy = record.forecasts >= _QUIET * record.forecasts.mean()
     # Where the distribution is bell-shaped, the errors' own 95% point says how wide it must be.
-    bell = np.abs(scores[record.forecasts**2 > 2 * fitted])
+    bell = np.abs(scores[busy & (record.forecasts**2 > 2 * fitted)])
     evidence = len(record.outcomes) * len(bell) / len(scores)
     wider = (_quantile(bell, 0.95) / 1.96 - 1) * evidence / (evidence + 100) if evidence else 0
     # An interval of whole numbers holds more than its share, which is allowance enough.
     widening = (1 + wider) * target.widening / (_WIDEN if whole else 1)
     variance *= (target.centre + offset) ** power * (widening * target.growth[target.leads]) ** 2
     variance = np.minimum(variance, _MOST_SKEWED * target.centre**2 + whole * target.centre)
-    copula = _copula(scores, record, target)
+    copula = _copula(scores[busy], record.steps[busy], record.leads[busy], target)
     if not whole:
         return NearZero(copula, target.centre, variance, _zeros(record, target.centre, offset))
     # Whole numbers cannot have this mean with any less variance.
@@ -149,9 +153,9 @@ def _zeros(record: Record, expected: Floats, offset: float) -> Floats:
     return zeros
 
 
-def _copula(scores: Floats, record: Record, target: Target) -> Copula:
-    origins, response = record.steps - record.leads, target.response[: len(target.centre)]
-    return Copula.fit(response, scores, origins - origins.min(), int(record.leads.max()) + 1)
+def _copula(scores: Floats, steps: Integers, leads: Integers, target: Target) -> Copula:
+    origins, response = steps - leads, target.response[: len(target.centre)]
+    return Copula.fit(response, scores, origins - origins.min(), int(leads.max()) + 1)
 
 
 def _factors(sizes: Floats, record: Record, target: Target) -> tuple[Floats, Floats, float]:

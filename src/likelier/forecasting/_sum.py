@@ -44,8 +44,9 @@ class SumForecast(Prediction):
     def summary(self) -> Section:
         """Say how many calls to expect, and how far to trust that."""
         paths, times = self.paths(), self.times.tolist()
+        past, weekly = self._series.values, _sum_words.NO_WEEK not in self.notes
         findings = [
-            _sum_words.expectation(self._series.values, times, self.mean, paths, self.interval()),
+            _sum_words.expectation(past, times, self.mean, paths, self.interval(), weekly=weekly),
             _sum_words.trust(self.backtest, tested=self._tested),
         ]
         caption = "The bands are 80% and 95% intervals. Hours left out of the fit are gaps."

@@ -27,9 +27,15 @@ _BOUNDS = (0.025, 0.975)
 
 
 def expectation(
-    past: Floats, times: Sequence[datetime], mean: Floats, paths: Floats, bounds: Sequence[Floats]
+    past: Floats,
+    times: Sequence[datetime],
+    mean: Floats,
+    paths: Floats,
+    bounds: Sequence[Floats],
+    *,
+    weekly: bool,
 ) -> str:
-    """Say how many calls will come in all, and in the busiest hour."""
+    """Say how many calls will come, in all and at the peak; ``weekly`` is whether days differ."""
     hours, peak = len(mean), int(mean.argmax())
     span = {WEEK: "week", DAY: "day"}.get(hours, counted(hours, "hour"))
     low, high = np.quantile(paths.sum(axis=1), _BOUNDS)
@@ -42,8 +48,9 @@ def expectation(
         if _rounded(mean[peak])
         else "Any one hour is more likely to have no call than to have one."
     )
+    expect = "Expect" if weekly else "If all days are alike, weekends too, expect"
     return (
-        f"Expect about {calls} in the {span} from {_hour(times[0])} (95% "
+        f"{expect} about {calls} in the {span} from {_hour(times[0])} (95% "
         f"interval {_about(low)} to {_about(high)}){against}. {busiest}"
     )
 

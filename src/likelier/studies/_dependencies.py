@@ -193,7 +193,7 @@ def _answers(found: Discovery) -> Iterator[str]:
         yield (
             f"The number of calls in an hour is directly linked to {linked}."
             if linked
-            else "No firm link was found for the number of calls in an hour."
+            else "Among the hours that have calls, no firm link was found for how many they have."
         )
     for a, b in combinations(main, 2):
         yield (
