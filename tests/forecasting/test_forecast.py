@@ -60,6 +60,14 @@ def test_a_load_that_is_often_zero_is_covered(rng):
     assert held(lk.forecast(y[:600], horizon=600, seasons=[]), y[600:]).mean() > 0.93
 
 
+@pytest.mark.parametrize("closed", [slice(6, None, 7), 50], ids=["Sundays", "one day"])
+def test_closed_days_do_not_narrow_the_intervals_of_open_ones(closed, rng):
+    takings = rng.normal(500, 50, (12, 140))
+    takings[:, closed] = 0
+    hits = [held(lk.forecast(y[:112], horizon=28, seasons=7), y[112:]) for y in takings]
+    assert np.mean(hits) > 0.92
+
+
 def test_intervals_of_random_walks_hold_their_share(rng):
     walks = rng.normal(size=(60, 110)).cumsum(axis=1)
     hits = [held(lk.forecast(y[:100], horizon=10, seasons=[]), y[100:]) for y in walks]

@@ -22,7 +22,7 @@ _SHORT = 8.0
 _WIDEST = 0.6
 # Past this ratio to the squared mean, more variance would lower a gamma's upper bound.
 _MOST_SKEWED = 25
-_QUIET = 0.25  # of the mean forecast
+_QUIET = 0.25
 _TINY = 1e-300
 
 
@@ -48,6 +48,11 @@ class Record:
         first = self.steps.min()
         steps: Integers = first + np.flatnonzero(np.bincount(self.steps - first))
         return steps
+
+    @cached_property
+    def quiet(self) -> float:
+        """The forecast below which a step is quiet, and not busy."""
+        return _QUIET * float(self.forecasts.mean())
 
 
 @dataclass(frozen=True)
@@ -125,7 +130,7 @@ def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     fitted *= np.exp(power * logs)
     scores = errors / np.sqrt(fitted + _TINY)
     # While an office is closed, a trace of a forecast makes a long run of large scores.
-    busy = record.forecasts >= _QUIET * record.forecasts.mean()
+    busy = record.forecasts >= record.quiet
     # Where the distribution is bell-shaped, the errors' own 95% point says how wide it must be.
     bell = np.abs(scores[busy & (record.forecasts**2 > 2 * fitted)])
     evidence = len(record.outcomes) * len(bell) / len(scores)
@@ -135,22 +140,38 @@ def _near_zero(record: Record, target: Target, whole: bool) -> Outlook:
     variance *= (target.centre + offset) ** power * (widening * target.growth[target.leads]) ** 2
     variance = np.minimum(variance, _MOST_SKEWED * target.centre**2 + whole * target.centre)
     copula = _copula(scores[busy], record.steps[busy], record.leads[busy], target)
-    if not whole:
-        return NearZero(copula, target.centre, variance, _zeros(record, target.centre, offset))
-    # Whole numbers cannot have this mean with any less variance.
-    part = target.centre % 1
-    return NearZero(copula, target.centre, np.maximum(variance, part * (1 - part)), None)
+    if whole:
+        # Whole numbers cannot have this mean with any less variance.
+        zeros, least = None, target.centre % 1 * (1 - target.centre % 1)
+    else:
+        # A rare zero was capped above like a storm, but will take its full part of the variance.
+        zeros = _zeros(record, target.centre, offset)
+        others = sizes[busy & (record.actual > 0)].sum() / (sizes[busy].sum() + _TINY)
+        least = zeros * target.centre**2 + others * variance / min(1 + wider, 1) ** 2
+    return NearZero(copula, target.centre, np.maximum(variance, least), zeros)
 
 
 def _zeros(record: Record, expected: Floats, offset: float) -> Floats:
-    """Give each step a compound Poisson's chance of zero, at the rate that fits the past."""
-    low, high, share = -12.0, 12.0, np.mean(record.actual == 0)
-    for _ in range(16):
-        rate = np.exp(middle := (low + high) / 2) / offset
-        too_many = np.exp(-rate * (record.forecasts + offset)).mean() > share
-        low, high = (middle, high) if too_many else (low, middle)
-    zeros: Floats = np.minimum(np.exp(-rate * (expected + offset)), 0.999)
+    """Give each step a compound Poisson's chance of zero, at the rate that fits the past.
+
+    Busy steps have a rate of their own: a shop's closed Sundays say nothing of its Mondays.
+    """
+    sizes, empty = record.forecasts / offset + 1, record.actual == 0
+    busy = record.forecasts >= record.quiet
+    quiet = busy if busy.all() else ~busy
+    rates = (_rate(sizes[alike], empty[alike].mean()) for alike in (busy, quiet))
+    rate = np.where(expected >= record.quiet, *rates)
+    zeros: Floats = np.minimum(np.exp(-rate * (expected / offset + 1)), 0.999)
     return zeros
+
+
+def _rate(sizes: Floats, share: float) -> float:
+    """Bisect for the Poisson rate at which this share of the sizes would have no event."""
+    low, high = -12.0, 12.0
+    for _ in range(16):
+        rate = float(np.exp(middle := (low + high) / 2))
+        low, high = (middle, high) if np.exp(-rate * sizes).mean() > share else (low, middle)
+    return rate
 
 
 def _copula(scores: Floats, steps: Integers, leads: Integers, target: Target) -> Copula:
