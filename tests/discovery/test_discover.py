@@ -254,3 +254,26 @@ def test_on_alarm_the_search_beats_the_peers_bic_and_pc_has_causal_learns_skelet
     assert {frozenset(edge[::2]) for edge in ours} == {
         frozenset((names[a], names[b])) for a, b in peer
     }
+
+
+def test_a_curve_that_lines_miss_is_named_with_its_remedy():
+    degrees, noise, rain = np.random.default_rng(0).uniform(-1, 1, (3, 600))
+    table = {"degrees": degrees, "power": degrees**2 + noise / 10, "rain": rain}
+    straight, binned = lk.discover(table, resamples=0), lk.discover(table, bins=5, resamples=0)
+    assert not straight.graph.edges
+    assert "curved dependence of power on degrees. To include" in straight.notes[-1]
+    assert binned.graph.edges == (("degrees", "---", "power"),)
+    assert not any("curved" in note for note in binned.notes)
+
+
+def test_a_curve_that_a_category_accounts_for_is_not_called_missed():
+    rng = np.random.default_rng(0)
+    kind, (x, y) = rng.integers(3, size=600), rng.normal(0, 0.2, (2, 600))
+    found = lk.discover({"kind": kind, "x": kind + x, "y": kind % 2 + y}, resamples=0)
+    assert not any("curved" in note for note in found.notes)
+
+
+def test_long_tails_and_gaps_alone_are_not_called_curves():
+    rng = np.random.default_rng(0)
+    values = np.where(rng.random((60, 40)) < 0.1, np.nan, rng.pareto(1, (60, 40)))
+    assert not any("curved" in note for note in lk.discover(values, resamples=0).notes)

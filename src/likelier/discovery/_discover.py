@@ -14,6 +14,7 @@ from likelier.networks import Network
 from likelier.tables import TableLike, load_table
 
 from ._clock import Clock
+from ._curves import missed_curves
 from ._found import Found
 from ._knowledge import Knowledge
 from ._prepare import Binning, prepare
@@ -101,6 +102,7 @@ def discover(
     notes += [
         *copies,
         *cautions(sample, names, found.sketch),
+        *missed_curves(sample, names, found.sketch),
         *_remarks(found, sample, names, clock),
     ]
     if resamples and numbered is not None and (count := numbered.max() + 1) < _FEW_BLOCKS:

@@ -60,7 +60,7 @@ def cautions(sample: Sample, names: Sequence[str], sketch: Sketch) -> Iterator[s
     if skewed := sorted(names[at] for at in numbers[np.abs(skew) > _MOST_SKEW]):
         yield (
             f"A few extreme values dominate {listed(skewed, most=6)}, and may make or hide edges. "
-            "Take logarithms, or pass --bins."
+            "Take logarithms, or run likelier graph with --bins 5."
         )
 
 
