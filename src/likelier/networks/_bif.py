@@ -15,10 +15,17 @@ from ._model import Floats
 from ._scanner import Fault, Scanner, at_line, numbers, uncommented
 from ._variable import MOST_STATES, Variable, first_wrong_row, row_name
 
+
+def _until(marks: str) -> str:
+    """Write a pattern for all text up to the first of some marks that stands outside quotes."""
+    return rf'(?>(?:"[^"\n]*"|[^{marks}"]++|")*)'
+
+
+_UNBRACED = _until("{}")
 _COMMENTS = re.compile(r'("[^"\n]*")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
-_PROPERTY = r'property\b(?:"[^"\n]*"|[^;}])*+;'
+_PROPERTY = rf"property\b{_until(';}')};"
 # States may hold brackets themselves, so theirs close at the last one before the numbers.
-_ENTRY = r'(?:table|default)\b|\((?:"[^"\n]*"|[^;\n)]|\)(?=[^;\n)]*+\)))*+\)'
+_ENTRY = r'(?:table|default)\b|\((?>(?:"[^"\n]*"|[^;\n)"]++|"|\)(?=[^;\n)]*+\)))*)\)'
 _COMMA_ITEM = re.compile(r'"([^"\n]*)"\s*+(?=,|$)|([^,\s][^,]*)')
 _SPACE_ITEM = re.compile(r'"([^"\n]*)"|([^\s,]+)')
 
@@ -30,7 +37,7 @@ def read_bif(text: str) -> list[Variable]:
         line = scanner.line
         block = scanner.expect(r"(network|variable|probability)\b", "'variable' or 'probability'")
         if block[0] == "network":
-            scanner.expect(r'(?:"[^"\n]*"|[^{}])*+\{', "the network's name and '{'")
+            scanner.expect(rf"{_UNBRACED}\{{", "the network's name and '{'")
             _close(scanner)
         elif block[0] == "variable":
             name = _unquoted(scanner.expect(r'("[^"\n]*"|[^{}\n;]++)\s*\{', "a name and '{'")[1])
@@ -54,7 +61,7 @@ def _states(scanner: Scanner, name: str) -> list[str]:
     _skip_properties(scanner)
     line = scanner.line
     size = int(scanner.expect(r"type\s+discrete\s*\[\s*(\d{1,9})\s*\]", "'type discrete [ N ]'")[1])
-    listing = scanner.expect(r'\{((?:"[^"\n]*"|[^{}])*+)\}\s*;', "'{ the states };'")[1]
+    listing = scanner.expect(rf"\{{({_UNBRACED})\}}\s*;", "'{ the states };'")[1]
     if len(states := _items(listing, size)) != size:
         raise Fault(
             line, f"{name!r} should have {counted(size, 'state')}, but lists {len(states)}."
@@ -64,11 +71,11 @@ def _states(scanner: Scanner, name: str) -> list[str]:
 
 
 def _read_probability(scanner: Scanner, draft: Draft, line: int) -> None:
-    head = scanner.expect(r'\(((?:"[^"\n]*"|[^{};])*+)\{', "'( variable | parents ) {'")[1].strip()
+    head = scanner.expect(rf"\(({_until('{};')})\{{", "'( variable | parents ) {'")[1].strip()
     if not head.endswith(")"):
         raise Fault(line, "expected ')' after the variable and its parents.")
     body_line = scanner.line
-    body = scanner.expect(r'((?:"[^"\n]*"|[^{}])*+)\}', "a table that ends with '}'")[1]
+    body = scanner.expect(rf"({_UNBRACED})\}}", "a table that ends with '}'")[1]
     child, bar, rest = head[:-1].partition("|")
     # Names may hold spaces, but the oldest dialect has only spaces between them.
     if bar or draft.declares(_unquoted(child)):
@@ -138,7 +145,7 @@ def _row(
 
 def _items(text: str, count: int = 0) -> list[str]:
     """Split a list at its commas; without any, at its spaces, unless one item is expected."""
-    commas = count == 1 or re.match(r'(?:"[^"\n]*"|[^,])*+,', text)
+    commas = count == 1 or re.match(_until(",") + ",", text)
     found = (_COMMA_ITEM if commas else _SPACE_ITEM).finditer(text.strip())
     return [item[2].strip() if item[2] else item[1] for item in islice(found, MOST_STATES + 1)]
 

@@ -9,11 +9,11 @@ from ._model import Floats
 from ._scanner import Fault, Scanner, numbers, uncommented
 from ._variable import MOST_STATES, Variable
 
-_QUOTED = r'"(?:[^"\\]|\\(?s:.))*+(?:"|\\?\Z)'
+_QUOTED = r'"(?>(?:[^"\\]++|\\(?s:.))*)(?:"|\\?\Z)'
 _COMMENTS = re.compile(rf"({_QUOTED})|(?<![A-Za-z])%[^\n]*")
 _STATE = re.compile(rf"({_QUOTED})|[^\s,()]+")
 # pyAgrum writes a range as [0;1[ without quotes.
-_VALUE = rf'((?:[^";{{}}]++|{_QUOTED}|;[-+.\w]++[\[\])])*+);'
+_VALUE = rf'((?>(?:[^";{{}}]++|{_QUOTED}|;[-+.\w]++[\[\])])*));'
 _BLOCK = r"net\b|(?:discrete\s+)?node\b|potential\b"
 _UNSUPPORTED = r"(?:continuous|decision|utility|function|instance|class|discrete\s+decision)\b"
 

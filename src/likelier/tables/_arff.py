@@ -15,11 +15,11 @@ from ._options import ReadOptions
 from ._source import Source
 from ._text import Block, Text
 
-ARFF_START = re.compile(r"(\s*+%[^\n]*+)*+\s*+@relation\b", re.IGNORECASE)
-_QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
+ARFF_START = re.compile(r"(?>(?:\s*+%[^\n]*+)*)\s*+@relation\b", re.IGNORECASE)
+_QUOTED = r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})(?=\s*+,)|[^,]*+)\s*+,")
-_UNCOMMENTED = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_UNCOMMENTED = re.compile(rf"""(?>(?:{_QUOTED}|[^%'"]++|['"])*)""")
 _SPARSE = re.compile(r"(\d{1,9})\s+(.+)")
 _SPECIAL = re.compile(r"""['"%{]""")
 _TYPES = ("numeric", "real", "integer", "string", "date", "{")

@@ -20,7 +20,7 @@ from ._source import Batch, EmptyFile, Piece, Source, ragged_rows, trimmed
 from ._text import Block, Lines, Text, WholeText, normalised
 
 # A comment above is not JSON, but the message should say so, and not take the file for CSV.
-JSON_START = re.compile(r'(?:(?:#|//|```).*+\n)*+\s*+(?:\[\s*+[]{["]|\{\s*+["}])')
+JSON_START = re.compile(r'(?>(?:(?:#|//|```).*+\n)*)\s*+(?:\[\s*+[]{["]|\{\s*+["}])')
 _TRIED_LINES = 20
 # Numbers stay as they are written, to be typed like any other text.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)

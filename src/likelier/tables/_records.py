@@ -15,7 +15,7 @@ from ._limits import LONGEST_CELL
 from ._text import Block
 
 _QUOTE, _NEWLINE = b'"\n'
-_QUOTED = rb'"(?:[^"]++|"")*+'
+_QUOTED = rb'"(?>(?:[^"]++|"")*)'
 _SPARE_SPACES = re.compile(rb'("[^"\n]*+")|^ ++| ++$|(?<= ) ++', re.MULTILINE)
 
 
@@ -164,7 +164,7 @@ def _cell_with_quote(separator: str) -> re.Pattern[bytes]:
 @cache
 def _cell(separator: str) -> re.Pattern[str]:
     mark = re.escape(separator)
-    return re.compile(rf'(?:"((?:[^"]++|"")*+)"|([^{mark}]*+)){mark}')
+    return re.compile(rf'(?:"((?>(?:[^"]++|"")*))"|([^{mark}]*+)){mark}')
 
 
 @cache
