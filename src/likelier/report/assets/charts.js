@@ -51,7 +51,8 @@ async function drawChart(figure, spec) {
   const narrow = canvas.clientWidth < 500;
   const config = {
     axisDiscrete: { labelLimit: narrow ? 110 : 180 },
-    axisTemporal: { format: TIME_LABELS, labelSeparation: 8 },
+    // With more ticks than labels fit, Vega drops every other one, and so perhaps every date.
+    axisTemporal: { format: TIME_LABELS, labelSeparation: 8, tickCount: Math.ceil(canvas.clientWidth / 120) },
     legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
   };
   await vegaEmbed(canvas, withSafeLabels(spec), { actions: false, renderer: "svg", config, tooltip: () => {} });
