@@ -12,7 +12,7 @@ from ._read.files import find_files as find_files
 from ._read.files import input_files as input_files
 from ._read.reading import Reading as Reading
 from ._read.reading import SetAside as SetAside
-from ._read.roles import Role as Role
+from ._schema.roles import Role as Role
 from ._simulate.centre import CentreSimulation as CentreSimulation
 from ._simulate.centre import simulate_centre as simulate_centre
 from ._simulate.kinds import simulate as simulate

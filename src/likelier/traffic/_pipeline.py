@@ -23,13 +23,14 @@ from ._measure.passes import Passes
 from ._measure.report import Report, read_report
 from ._measure.span import Span, find_clock, find_span
 from ._options import LogOptions
-from ._read import _text, advice, rejects
+from ._read import rejects
 from ._read.files import LogLike
 from ._read.reading import Reading
 from ._read.rows import RowReader, census
-from ._read.schema import Input, Schema, settle
 from ._read.sources import Opened, open_log
-from ._read.values import examples
+from ._schema import _text, advice
+from ._schema.schema import Input, Schema, settle
+from ._schema.values import examples
 from ._traffic import Traffic
 from ._units import DAY, HOUR, MINUTE, MOST_GROUPS, MOST_REPORT_ROWS, MOST_SITES, NONE, OTHER
 

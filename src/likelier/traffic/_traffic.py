@@ -31,7 +31,7 @@ from ._measure.service import (
     without_placeholders,
 )
 from ._read.reading import Reading
-from ._read.schema import Schema
+from ._schema.schema import Schema
 from ._units import HOUR, MINUTE, NONE, SECOND, SLOT
 
 _CALLS = {

@@ -13,7 +13,7 @@ from likelier.core import thread_count
 from .._measure.merge import Merged, Rules, link, merge
 from .._measure.span import Span
 from .._read.rows import Bundle, RowReader, census
-from .._read.schema import Input
+from .._schema.schema import Input
 from .._units import ALL, NONE, OTHER
 from .frames import Aggregates, Frame, Totals, add_up
 from .spill import Spill

@@ -28,8 +28,8 @@ from .._measure.merge import DETAILS, Merged, Rules, link, merge
 from .._measure.span import Span
 from .._options import LogOptions
 from .._read.rows import Bundle, RowReader, census
-from .._read.schema import Input
 from .._read.sources import Opened, open_frame
+from .._schema.schema import Input
 from .._units import WEEK
 from .frames import Aggregates, Frame, Totals
 

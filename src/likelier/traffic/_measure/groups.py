@@ -10,7 +10,7 @@ from likelier.core import LikelierError, listed, option
 from likelier.tables import ReadOptions, labels, load_table, open_source, parse_numbers
 
 from .._options import LogOptions
-from .._read.names import obvious
+from .._schema.names import obvious
 from .._units import MOST_GRID_CELLS, MOST_GROUPS_APART, NONE, OTHER
 from . import _text
 

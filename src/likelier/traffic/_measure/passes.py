@@ -8,7 +8,7 @@ import polars as pl
 
 from .._engines.engine import Engine
 from .._engines.frames import Aggregate, Aggregates, Frame, Totals, aggregate, combine
-from .._read.schema import Schema
+from .._schema.schema import Schema
 from .._units import ALL, HOUR, NONE, OTHER, SECOND
 from .behaviour import aggregate_hours
 from .load import (

@@ -11,10 +11,11 @@ from likelier.tables import labels
 
 from .._engines.frames import Totals, combine
 from .._read import _text
-from .._read.names import obvious, says, unit_in
-from .._read.roles import LENGTHS
-from .._read.schema import Schema
-from .._read.values import examples
+from .._schema._text import candidates
+from .._schema.names import obvious, says, unit_in
+from .._schema.roles import LENGTHS
+from .._schema.schema import Schema
+from .._schema.values import examples
 from .._units import DAY, HOUR, MINUTE, SECOND, SLOT
 from .load import Load, build_load, pool_columns
 from .local_time import Clock
@@ -256,7 +257,7 @@ def _check_handle_time(rows: pl.DataFrame, schema: Schema, sample: pl.DataFrame)
     """Refuse a column with no handle time, or with bare numbers that are none as seconds."""
     known = rows.drop_nulls("handle")
     if schema.units and not known["handled"].sum():
-        shown = _text.candidates(examples(sample.select(*schema.units)))
+        shown = candidates(examples(sample.select(*schema.units)))
         cause = _text.remedy("unreadable_duration", "", ["duration"])
         raise LikelierError(f"No handle time can be read from {shown}. {cause}")
     if not schema.units or schema.options.duration_unit:

@@ -9,12 +9,12 @@ import polars as pl
 from likelier.tables import labels, parse_clock, parse_durations, parse_numbers, parse_times
 
 from .._formats import FILE
+from .._schema.filters import Condition
+from .._schema.roles import LENGTHS
+from .._schema.schema import Schema
+from .._schema.values import counts_in, first_of_range, without_dashes
 from .._units import ALL, DAY, NONE, SECOND
 from ._text import Reason, reason
-from .filters import Condition
-from .roles import LENGTHS
-from .schema import Schema
-from .values import counts_in, first_of_range, without_dashes
 
 ROW, FINGERPRINT = "(row)", "(fingerprint)"
 

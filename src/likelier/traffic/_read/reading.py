@@ -11,8 +11,8 @@ from likelier.core import Result, Section, Table
 from likelier.tables import write_table
 
 from .._formats import Kind
+from .._schema.roles import Role
 from . import _text
-from .roles import Role
 
 _MOST_FILES = 20
 

@@ -12,12 +12,12 @@ from .._engines.frames import Totals
 from .._measure.local_time import as_datetime
 from .._measure.span import Span
 from .._options import LogOptions
+from .._schema.schema import Input, Schema
 from .._units import DAY
 from . import _text
 from .adapters import locate
 from .reading import SetAside
 from .rows import LINES, RANK_DIGITS, RowReader, place
-from .schema import Input, Schema
 
 _STRAY = _text.reason("stray")
 _WORRYING = 0.01

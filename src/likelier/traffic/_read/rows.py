@@ -12,11 +12,11 @@ from likelier.tables import Batch, Piece, Source, labels
 from .._engines.frames import Aggregates, Frame, aggregate
 from .._formats import FILE
 from .._measure.merge import DETAILS
+from .._schema.schema import Input, Schema
 from .._units import DAY
 from ._text import Reason, reason
 from .adapters import locate
 from .cells import FINGERPRINT, ROW, Fault, hashed, parse_cells
-from .schema import Input, Schema
 
 Bundle: TypeAlias = list[tuple[Input, Piece]]
 """Pieces that are typed together, so that many small files cost little more than one."""

@@ -10,8 +10,8 @@ import polars as pl
 from likelier.tables import Batch, Piece, Source, labels, parse_numbers
 
 from .._options import LogOptions
+from .._schema.values import are_clocks, are_times, first_of_range, is_range, mostly
 from .adapters import PART, Composite
-from .values import are_clocks, are_times, first_of_range, is_range, mostly
 
 COUNTS = "(calls)"
 """The column that the cells of the intervals become."""

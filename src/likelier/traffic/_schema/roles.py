@@ -11,6 +11,7 @@ from likelier.core import LikelierError, choose, listed, option
 
 from .._formats import FORMATS, Format, bare
 from .._options import LogOptions
+from .._read._text import remedy
 from . import _text
 from .guess import Columns, Guesser, Guesses
 from .names import obvious, unit_in
@@ -167,7 +168,7 @@ def _check_lengths(
         for column in obvious("duration", guesser.free()):
             values = examples(sample.select(without_dashes(sample[column]))).get(column, [])
             if values and not obvious("time", [column]) and re.match(r"\d", values[0]):
-                cause = _text.remedy("unreadable_duration", values[0], ["duration"])
+                cause = remedy("unreadable_duration", values[0], ["duration"])
                 raise LikelierError(
                     f"Cannot read {values[0]!r}, in column {column!r} of {name}, as a length. "
                     f"{cause} Or give a typical length as {option('mean_duration', 'SECONDS')}."

@@ -13,11 +13,12 @@ from likelier.tables import DateOrder, Source, labels, settle_date_order, settle
 from .._formats import Format, bare
 from .._measure.merge import Rules
 from .._options import LogOptions, check_seconds
+from .._read._text import files_skipped
+from .._read.sources import Opened
 from .._units import SECOND
 from . import _text
 from .filters import Condition, parse_conditions
 from .roles import Role, duration_units, find_roles
-from .sources import Opened
 from .values import are_clocks, first_of_range, is_range, times_in
 
 _SHOWN_BY_ROWS = 200
@@ -177,7 +178,7 @@ def settle(
     numbers = [*units, *(test.column for test in tests if test.scale == "number")]
     marks = {column: settle_decimal(chunks(column), source, column) for column in numbers}
     end = roles["end"].columns if "end" in roles else ()
-    notes = [_text.files_skipped(skipped)] * bool(skipped)
+    notes = [files_skipped(skipped)] * bool(skipped)
     if _logged_in_utc(form, sample, date, options):
         notes.append(_text.logged_in_utc(str(form.epoch), options.timezone))
         options = replace(options, log_timezone=options.timezone and "UTC")

@@ -7,7 +7,7 @@ import pytest
 
 from likelier.core import LikelierError, as_command
 
-CASES = Path(__file__).with_name("cases")
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def keys(reading):

@@ -9,12 +9,12 @@ import polars as pl
 from likelier.core import LikelierError, option
 from likelier.tables import labels, parse_clock
 
+from .._read.wide import COUNTS
 from .._units import MINUTE, SECOND, SLOT
 from . import _text
 from .guess import Columns, Guesser, Guesses
 from .names import obvious, says, suggestive
 from .values import are_clocks, are_times, examples, numbers_in, times_in
-from .wide import COUNTS
 
 _FEWEST_TIMES = 6
 _MOST_LABELS = 200

@@ -7,13 +7,14 @@ import polars as pl
 
 from likelier.tables import Source
 
+from .._read._text import reason
+from .._read.reading import SetAside
+from .._read.wide import COUNTS
 from . import _text
 from .names import obvious, suggestive
-from .reading import SetAside
 from .roles import LENGTHS, nearly
 from .schema import Schema
 from .values import are_clocks, are_lengths, numbers_in
-from .wide import COUNTS
 
 _MOST_FILE_NOTES = 10
 
@@ -92,7 +93,7 @@ def doubts(schema: Schema, sample: pl.DataFrame, aside: Sequence[SetAside]) -> I
             yield _text.count_unused(column)
     reasons = {each.reason for each in aside}
     for condition in schema.conditions:
-        if condition.sign == "!=" and _text.reason("where", condition).words not in reasons:
+        if condition.sign == "!=" and reason("where", condition).words not in reasons:
             yield _text.idle_condition(str(condition))
 
 
