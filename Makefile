@@ -5,7 +5,7 @@ INSTALL := $(PIP) install --quiet --constraint constraints.txt --editable
 FLOORS := .venv/floors
 PYTEST := pytest --numprocesses auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test floors lint bench docs
+.PHONY: demo test floors lint bench docs manual
 
 demo: .venv/installed
 	$(BIN)/likelier demo
@@ -35,6 +35,10 @@ bench: .venv/installed-bench
 docs: .venv/installed-dev
 	$(BIN)/python -m pdoc --docformat google --no-show-source --output-directory build/api \
 		likelier docs/results.py
+
+# The output and the pictures of the manual's examples. ONLY=NAME picks a page.
+manual: .venv/installed-dev
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.manual $(ONLY)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
