@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 CALLEE = """
-from likelier.core import kernel
-OFFSET = {offset}
+from likelier.core import kernel, subroutine
+OFFSET = 0
 
-@kernel
+@{decorator}
 def scale(x):
     return {factor} * x
 """
@@ -31,8 +31,8 @@ def run(folder, prelude=""):
     return tuple(map(int, done.stdout.split()))
 
 
-def write(folder, *, factor=2, offset=0):
-    (folder / "callee.py").write_text(CALLEE.format(factor=factor, offset=offset))
+def write(folder, *, factor=2):
+    (folder / "callee.py").write_text(CALLEE.format(factor=factor, decorator="subroutine"))
     (folder / "caller.py").write_text(CALLER)
 
 
@@ -53,3 +53,23 @@ def test_a_full_disk_or_a_damaged_cache_costs_only_time(tmp_path):
         path.write_bytes(path.read_bytes()[:40])
     assert damaged
     assert [run(tmp_path), run(tmp_path)] == [(2, 0), (2, 1)]
+
+
+AHEAD = """
+import os
+from likelier.core import compiling_ahead, kernel
+from callee import example, scale
+
+os.environ["LIKELIER_THREADS"] = "2"
+with compiling_ahead(example):
+    kernel(lambda x: x)(1)
+print(scale(1), sum(scale.stats.cache_hits.values()))
+"""
+
+
+def test_a_block_that_compiles_has_later_kernels_compiled_meanwhile(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    example = "def example():\n    scale(1)\n"
+    (tmp_path / "callee.py").write_text(CALLEE.format(factor=2, decorator="kernel") + example)
+    (tmp_path / "caller.py").write_text(AHEAD)
+    assert run(tmp_path) == (2, 1)

@@ -6,7 +6,8 @@ Nothing heavy is imported here, because the command's help goes through this pac
 from ._charts import ACCENT, MUTED, PALETTE, WARNING, Chart, themed
 from ._errors import LikelierError, check_fraction, checked_seed, choose
 from ._files import check_writable, replacing, write_text
-from ._kernel import kernel
+from ._kernels.ahead import compiling_ahead
+from ._kernels.decorators import kernel, lean_kernel, subroutine
 from ._options import as_command, in_command, option
 from ._progress import Listener, listening, step
 from ._result import Result, plain
@@ -41,11 +42,13 @@ __all__ = [
     "check_writable",
     "checked_seed",
     "choose",
+    "compiling_ahead",
     "counted",
     "format_cell",
     "headline",
     "in_command",
     "kernel",
+    "lean_kernel",
     "listed",
     "listening",
     "option",
@@ -55,6 +58,7 @@ __all__ = [
     "rounded",
     "sentence",
     "step",
+    "subroutine",
     "themed",
     "thread_count",
     "thread_map",

@@ -49,6 +49,8 @@ def plain(value: Any) -> Any:
         >>> plain({"low": float("nan"), "day": date(2024, 3, 1), "sizes": (1, 2)})
         {'low': None, 'day': '2024-03-01', 'sizes': [1, 2]}
     """
+    if value is None or type(value) in (int, str, bool):  # most values, so they go first
+        return value
     if hasattr(value, "to_dicts"):
         return plain(value.to_dicts())
     if hasattr(value, "to_list"):

@@ -110,6 +110,12 @@ def find_dependencies(behaviour: Behaviour, *, seed: int) -> Dependencies | None
     return Dependencies(hourly, peaks, notes=tuple(notes))
 
 
+def compile_dependencies() -> None:
+    """Call the kernels that :func:`find_dependencies` needs, on a few made-up rows."""
+    rows = pl.int_range(_FEWEST_ROWS)
+    discover(pl.select(a=rows.sin(), b=rows % 2 == 0), score="mixed", resamples=0)
+
+
 def _with_hour_before(behaviour: Behaviour) -> pl.DataFrame:
     """Add the calls of the hour before, which are known even where that hour has no row."""
     hours, keys = behaviour.hourly, [behaviour.per, "hour"]

@@ -13,7 +13,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 from likelier.distributions import Floats, Normal
 
 STANDARD = Normal()
@@ -73,7 +73,7 @@ def fit_normals(
     return occam
 
 
-@kernel
+@subroutine
 def _add_scatter(own: Floats, d: int, dof: float, pooled: Floats) -> None:
     """Add a class, centred, to the pool, in which it is worth no more than ``dof`` rows."""
     worth, j = dof / (own[0] + dof), d + 1
@@ -86,7 +86,7 @@ def _add_scatter(own: Floats, d: int, dof: float, pooled: Floats) -> None:
         pooled[a] += worth * own[a]
 
 
-@kernel
+@subroutine
 def _update(
     own: Floats, prior: Floats, dof: float, log_prior: float, work: Floats, slopes: Floats
 ) -> tuple[float, float]:
@@ -128,7 +128,7 @@ def _update(
     return marginal + (before - after + (rows + dof) * slack) / 2, log_determinant
 
 
-@kernel
+@subroutine
 def _invert_floored(work: Floats) -> tuple[float, float]:
     """Raise the eigenvalues of ``work[0]`` to at least 1, and invert it in place.
 
@@ -157,7 +157,7 @@ def _invert_floored(work: Floats) -> tuple[float, float]:
     return log_determinant, slack
 
 
-@kernel
+@subroutine
 def _diagonalise(matrix: Floats, axes: Floats) -> None:
     """Rotate a symmetric matrix until it is diagonal, and the rows of ``axes`` too (Jacobi)."""
     d = len(matrix)
@@ -181,7 +181,7 @@ def _diagonalise(matrix: Floats, axes: Floats) -> None:
             return
 
 
-@kernel
+@subroutine
 def invert(matrix: Floats, size: int) -> float:
     """Invert a corner in place (Gauss-Jordan); return its log determinant.
 

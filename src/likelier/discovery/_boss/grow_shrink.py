@@ -6,6 +6,8 @@ would raise its score. That last set is cached, so that most moves in an order c
 
 from typing import NamedTuple
 
+from likelier.core import subroutine
+
 from .._kernels.bitsets import (
     UNKNOWN,
     Words,
@@ -16,7 +18,6 @@ from .._kernels.bitsets import (
     flip,
     popcount,
 )
-from .._kernels.compile import subroutine
 from .scores import TOO_LARGE, Scorer, score_toggled
 
 SCORE, KEY, PARENTS = 0, 1, 2

@@ -8,8 +8,9 @@ disturbs are moved again.
 
 from typing import NamedTuple
 
+from likelier.core import lean_kernel, subroutine
+
 from .._kernels.bitsets import Words, contains
-from .._kernels.compile import lean_kernel, subroutine
 from .grow_shrink import NOBODY, PARENTS, SCORE, GrowShrink, grow_shrink
 
 

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from likelier.core import lean_kernel, subroutine
+
 from .._data.sample import Flags, Floats, Sample, standardised
 from .._kernels.bitsets import (
     UNKNOWN,
@@ -23,7 +25,6 @@ from .._kernels.bitsets import (
     flip,
     packed,
 )
-from .._kernels.compile import lean_kernel, subroutine
 from .._kernels.counts import MOST_CELLS, NOT_SPLIT, CountIndex, count, split_rows
 
 UNIT = 1 << 20

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 
 from .._data.sample import Flags, Floats, Indices, Sample, standardised
-from .._kernels.compile import subroutine
 from .._kernels.counts import NOT_SPLIT, CountIndex, count
 
 CONSTANT, STATE, LINE, HINGE = range(4)

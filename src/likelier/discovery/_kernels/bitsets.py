@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .compile import subroutine
+from likelier.core import subroutine
 
 Words = NDArray[np.int64]
 

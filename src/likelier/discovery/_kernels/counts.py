@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from likelier.core import subroutine
+
 from .bitsets import Words, packed, popcount
-from .compile import subroutine
 
 MOST_CELLS = 1 << 18
 NOT_SPLIT = 0

@@ -32,10 +32,11 @@ def history(
     if daily:
         hours = np.arange(0, len(calls), HOURS_A_DAY)
         columns = {name: np.add.reduceat(line, hours).round() for name, line in lines.items()}
-    # As columns, a year of hours takes a sixth of the bytes.
+    # As columns, a year of hours takes a sixth of the bytes. Altair copies lists, but not tuples.
+    data = {name: tuple(plain(column)) for name, column in (columns | {"hour": hours}).items()}
     origin = int(np.datetime64(start, "ms").astype(int))
     base = (
-        alt.Chart({"values": [plain(columns | {"hour": hours})]})
+        alt.Chart({"values": [data]})
         .transform_flatten(["hour", *lines])
         .transform_calculate(time=f"{origin} + datum.hour * 3600000")
         .transform_fold(list(lines), as_=["line", "count"])

@@ -96,15 +96,18 @@ def _stabilised(counts: Floats, dispersion: Floats) -> Floats:
 
 def _in_other_weeks(series: Floats) -> Floats:
     """Give the median of each hour's values in the nearest other weeks."""
+    if len(series) <= FEWEST_OTHER_WEEKS * HOURS_A_WEEK:
+        return np.full(len(series), np.nan)
     weeks = np.pad(series, (0, -len(series) % HOURS_A_WEEK), constant_values=np.nan).reshape(
         -1, HOURS_A_WEEK
     )
-    medians = np.empty_like(weeks)
-    for week in range(len(weeks)):
-        nearest = np.argsort(np.abs(np.arange(len(weeks)) - week), kind="stable")
-        others = weeks[nearest[1 : _NEAREST_WEEKS + 1]]
-        enough = np.isfinite(others).sum(axis=0) >= FEWEST_OTHER_WEEKS
-        medians[week] = np.where(enough, np.nanmedian(others, axis=0), np.nan)
+    numbers = np.arange(len(weeks))
+    nearest = np.argsort(np.abs(numbers - numbers[:, None]), kind="stable")
+    # Gaps sort last. NumPy's nanmedian takes ten times as long.
+    others = np.sort(weeks[nearest[:, 1 : _NEAREST_WEEKS + 1]], axis=1)
+    known = np.isfinite(others).sum(axis=1, keepdims=True)
+    middle = np.take_along_axis(others, np.hstack([known - 1, known]) // 2, axis=1)
+    medians = np.where(known[:, 0] >= FEWEST_OTHER_WEEKS, middle.mean(axis=1), np.nan)
     return medians.ravel()[: len(series)]
 
 

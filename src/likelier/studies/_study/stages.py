@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from likelier.core import LikelierError, option, step
+from likelier.core import LikelierError, compiling_ahead, option, step
 from likelier.planning import (
     MOST_SITES,
     Change,
@@ -23,7 +23,7 @@ from likelier.planning import (
     plan_staffing,
     score_previous,
 )
-from likelier.studies._dependencies import find_dependencies
+from likelier.studies._dependencies import compile_dependencies, find_dependencies
 from likelier.traffic import LogLike, LogOptions, Service, Traffic, measure_traffic
 
 from . import _text
@@ -41,18 +41,12 @@ def conduct(log: LogLike, options: LogOptions, asked: Questions, *, calls: bool 
     reading, grid, goals = traffic.reading, traffic.grid, asked.goals
     incidents = find_incidents(traffic, asked.horizon.holidays)
 
-    clusters = _cluster(traffic, incidents, asked)
-    members = (
-        {
-            name: np.flatnonzero(clusters.labels == label).tolist()
-            for label, name in enumerate(clusters.names)
-        }
-        if clusters
-        else {}
-    )
-    parts = {f"Cluster {name}": grid.calls[rows].sum(axis=0) for name, rows in members.items()}
-    parts = parts or {"All calls": grid.calls.sum(axis=0)}
-    future = Future.of(parts, incidents, asked.horizon, asked.seed)
+    with compiling_ahead(compile_dependencies):
+        clusters = _cluster(traffic, incidents, asked)
+        members = _members(clusters)
+        parts = {f"Cluster {name}": grid.calls[rows].sum(axis=0) for name, rows in members.items()}
+        parts = parts or {"All calls": grid.calls.sum(axis=0)}
+        future = Future.of(parts, incidents, asked.horizon, asked.seed)
 
     with step("Finding what depends on what"):
         graph = find_dependencies(traffic.behaviour, seed=asked.seed)
@@ -139,6 +133,16 @@ def _cluster(traffic: Traffic, incidents: Incidents, asked: Questions) -> GroupC
         k=asked.k,
         seed=asked.seed,
     )
+
+
+def _members(clusters: GroupClusters | None) -> dict[str, list[int]]:
+    """Give the positions of each cluster's groups, by its name."""
+    if clusters is None:
+        return {}
+    return {
+        name: np.flatnonzero(clusters.labels == label).tolist()
+        for label, name in enumerate(clusters.names)
+    }
 
 
 def _staff(

@@ -6,8 +6,8 @@ values of the constants that it reads, are compiled into it too, from whichever 
 
 import hashlib
 import logging
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -15,6 +15,9 @@ from typing import Any
 
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+_awaiting_a_miss: dict[object, Callable[[], None]] = {}
 
 
 def keep_on_disk(compiled: Any) -> None:
@@ -23,18 +26,33 @@ def keep_on_disk(compiled: Any) -> None:
         compiled._cache = _Cache(compiled.py_func)
 
 
+@contextmanager
+def on_first_miss(action: Callable[[], None]) -> Iterator[None]:
+    """Act once, if any thread is about to compile a kernel for the disk during this block."""
+    _awaiting_a_miss[key := object()] = action
+    try:
+        yield
+    finally:
+        _awaiting_a_miss.pop(key, None)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
     """A cache whose faults cost only the time to compile again."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it can compile, which takes half a second. Machine
+        # code needs only its allocator.
+        rtsys.initialize(context)
         try:
-            found = super().load_overload(signature, context)
+            found = self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file may raise anything
             found = None
             with suppress(OSError):
                 self.flush()
         if found is None:
             _announce()
+            while _awaiting_a_miss:
+                _awaiting_a_miss.popitem()[1]()
         return found
 
     def save_overload(self, signature: Any, code: Any) -> None:
@@ -55,7 +73,7 @@ def _ingredients(function: FunctionType, seen: set[FunctionType]) -> Iterator[by
             yield value.tobytes()
         elif isinstance(value, int | float | str | tuple | np.generic):
             yield repr(value).encode()
-        elif isinstance(callee := getattr(value, "__wrapped__", None), FunctionType):
+        elif isinstance(callee := getattr(value, "__wrapped__", value), FunctionType):
             yield from () if callee in seen else _ingredients(callee, seen)
 
 
