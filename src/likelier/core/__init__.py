@@ -15,10 +15,11 @@ from ._sentence import Sentence, alert, headline, sentence
 from ._summary import Block, Figure, Section, Stat, Table, Widget, format_cell
 from ._terminal import as_text
 from ._threads import check_not_forked, thread_count, thread_map
-from ._words import capital, counted, listed, percent, rounded
+from ._words import DAY, capital, counted, dates, day, listed, moment, percent, rounded
 
 __all__ = [
     "ACCENT",
+    "DAY",
     "MUTED",
     "PALETTE",
     "WARNING",
@@ -44,6 +45,8 @@ __all__ = [
     "choose",
     "compiling_ahead",
     "counted",
+    "dates",
+    "day",
     "format_cell",
     "headline",
     "in_command",
@@ -51,6 +54,7 @@ __all__ = [
     "lean_kernel",
     "listed",
     "listening",
+    "moment",
     "option",
     "percent",
     "plain",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
 
@@ -119,6 +119,12 @@ class Section:
         """The findings that a larger report leads with, alerts included."""
         return [line for line in self.findings if isinstance(line, Sentence) and line.rank]
 
+    def alerts_first(self) -> "Section":
+        """Move the notes that are alerts among the findings, where a first screen shows them."""
+        alerts = [n for n in self.notes if isinstance(n, Sentence) and n.rank == "alert"]
+        rest = [note for note in self.notes if note not in alerts]
+        return replace(self, findings=[*self.findings, *alerts], notes=rest)
+
     def lead(self, kind: type[Lead]) -> Lead | None:
         """Find the leading table or chart: the section's own, or else the first within it."""
         found = (block for block in (*self.blocks, *self.walk()) if isinstance(block, kind))
@@ -154,6 +160,7 @@ def format_cell(value: object, spec: str = "") -> str:
         number = float(value)
         usual = ",.0f" if 1e3 <= abs(number) < 1e15 else ".4g"
         return "" if math.isnan(number) else format(number, spec or usual)
-    if isinstance(value, datetime):
-        return format(value, spec or "%Y-%m-%d %H:%M")
+    if isinstance(value, date):
+        usual = "%Y-%m-%d %H:%M" if isinstance(value, datetime) else "%Y-%m-%d"
+        return format(value, (spec or usual).replace("%-d", str(value.day)))  # as Windows cannot
     return format(value, spec)

@@ -2,6 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from datetime import date, datetime
+
+DAY = "%a %-d %b"
+"""The format of a day in a table or a chart, as in "Fri 1 Mar"."""
 
 
 def capital(text: str) -> str:
@@ -61,3 +65,36 @@ def rounded(number: float, digits: int = 2) -> str:
     places = digits - 1 - math.floor(math.log10(abs(number)))
     text = f"{round(float(number), places):,.{max(places, 0)}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def day(time: date, *, year: bool = True) -> str:
+    """Write a date with its weekday.
+
+    Example:
+        >>> day(date(2024, 3, 1)), day(date(2024, 3, 1), year=False)
+        ('Fri 1 Mar 2024', 'Fri 1 Mar')
+    """
+    return f"{time:%a} {time.day} {time:%b}" + f" {time.year}" * year
+
+
+def moment(time: datetime, *, year: bool = True) -> str:
+    """Write a time with its weekday.
+
+    Example:
+        >>> moment(datetime(2024, 3, 1, 9, 5))
+        'Fri 1 Mar 2024 at 09:05'
+    """
+    return f"{day(time, year=year)} at {time:%H:%M}"
+
+
+def dates(first: date, last: date) -> str:
+    """Write a range of days.
+
+    Example:
+        >>> dates(date(2024, 3, 1), date(2024, 4, 9)), dates(date(2024, 3, 1), date(2024, 3, 1))
+        ('1 Mar to 9 Apr 2024', '1 Mar 2024')
+    """
+    begin, end = (f"{time.day} {time:%b %Y}" for time in (first, last))
+    if begin == end:
+        return end
+    return f"{begin.removesuffix(f' {last.year}')} to {end}"

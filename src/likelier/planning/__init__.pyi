@@ -23,7 +23,6 @@ from ._queues.formulas import erlang_c as erlang_c
 from ._staffing import Staffing as Staffing
 from ._staffing import StaffingGoals as StaffingGoals
 from ._staffing import plan_staffing as plan_staffing
-from ._text import dates as dates
 from ._what_if import Change as Change
 from ._what_if import Scenarios as Scenarios
 from ._what_if import WhatIf as WhatIf

@@ -10,7 +10,7 @@ from likelier.core import ACCENT, WARNING, Chart, plain, themed
 if TYPE_CHECKING:
     import altair as alt
 
-_CLOCK = "%a %d %b %Y %H:%M"
+_CLOCK = "%a %-d %b %Y %H:%M"
 _MOST_BARS = 30
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from likelier.core import Table, capital
+from likelier.core import DAY, Table, capital
 
 from ._text import place
 
@@ -20,7 +20,7 @@ _FORMATS = {
     "headroom": "+.0%",
     "erlangs": ",.2f",
     "holding": ",.1f",
-    "day": "%a %d %b",
+    "day": DAY,
     "month": "%b %Y",
 }
 

@@ -1,7 +1,6 @@
 """Times, places and loads as a planner would say them."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date, datetime
 from typing import Any, TypeAlias
 
 from likelier.core import Sentence, counted, rounded
@@ -10,34 +9,6 @@ Row: TypeAlias = Mapping[str, Any]
 """A row of one of a plan's tables."""
 
 _MOST_NAMED = 30
-
-
-def day(time: date) -> str:
-    """Write a date with its weekday."""
-    return f"{time:%a} {time.day} {time:%b %Y}"
-
-
-def moment(time: datetime) -> str:
-    """Write a time with its weekday.
-
-    Example:
-        >>> moment(datetime(2024, 3, 1, 9, 5))
-        'Fri 1 Mar 2024 at 09:05'
-    """
-    return f"{day(time)} at {time:%H:%M}"
-
-
-def dates(first: date, last: date) -> str:
-    """Write a range of days.
-
-    Example:
-        >>> dates(date(2024, 3, 1), date(2024, 4, 9)), dates(date(2024, 3, 1), date(2024, 3, 1))
-        ('1 Mar to 9 Apr 2024', '1 Mar 2024')
-    """
-    begin, end = (f"{time.day} {time:%b %Y}" for time in (first, last))
-    if begin == end:
-        return end
-    return f"{begin.removesuffix(f' {last.year}')} to {end}"
 
 
 def place(row: Row) -> str:

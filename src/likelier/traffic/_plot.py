@@ -50,7 +50,7 @@ def plot_service(
         alt.Chart({"values": values})
         .mark_line(point=len(days) < 100)
         .encode(
-            alt.X("day:T", title=None).axis(format="%d %b %Y"),
+            alt.X("day:T", title=None).axis(format="%-d %b %Y"),
             share,
             alt.Color("measure:N", title=None, sort=list(shares)),
             tooltip=["day:T", "measure:N", alt.Tooltip("share:Q", format=".1%")],

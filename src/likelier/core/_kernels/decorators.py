@@ -1,7 +1,4 @@
-"""Marking the functions that are compiled.
-
-Each level of calls compiles all below it once more, so a kernel's levels should be few.
-"""
+"""Marking the functions that are compiled."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -37,7 +34,10 @@ def lean_kernel(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """Make a lean helper that only kernels call. It compiles sooner, with no entry for Python."""
+    """Make a lean helper that only kernels call. It compiles much sooner than a kernel would."""
     from numba.extending import register_jitable
 
-    return cast(Function, register_jitable(_nrt=False, **_OPTIONS)(function))
+    from .link_only import LinkOnly
+
+    register = register_jitable(pipeline_class=LinkOnly, _nrt=False, **_OPTIONS)
+    return cast(Function, register(function))

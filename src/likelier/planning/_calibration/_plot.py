@@ -12,7 +12,7 @@ def check(days: pl.DataFrame, within: float) -> Chart:
     import altair as alt
 
     models = {"predicted": "Fitted model", "erlang_c": "Erlang C"}
-    marks = days.select(pl.col("day").dt.strftime("%a %d %b %Y"), "offered", "level", *models)
+    marks = days.select(pl.col("day").dt.strftime("%a %-d %b %Y"), "offered", "level", *models)
     marks = marks.rename(models).unpivot(
         index=["day", "offered", "level"], variable_name="model", value_name="predicted"
     )

@@ -11,8 +11,10 @@ from likelier.core import (
     alert,
     capital,
     counted,
+    day,
     headline,
     listed,
+    moment,
     option,
     percent,
     sentence,
@@ -21,7 +23,7 @@ from likelier.planning._demand import AGENTS
 from likelier.planning._outlook import Span
 from likelier.planning._queues import Grade
 from likelier.planning._tables import SHARED
-from likelier.planning._text import Row, amount, day, each, erlangs, moment, period, place
+from likelier.planning._text import Row, amount, each, erlangs, period, place
 
 from .needs import PLANNED
 

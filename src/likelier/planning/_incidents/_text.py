@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import polars as pl
 
-from likelier.core import Sentence, counted, headline, listed, rounded, sentence
-from likelier.planning._text import Row, moment
+from likelier.core import Sentence, counted, headline, listed, moment, rounded, sentence
+from likelier.planning._text import Row
 from likelier.planning._units import HOUR
 
 _KINDS = ("outage", "surge", "lull")

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from likelier.core import Sentence, counted, headline, option, percent, rounded, sentence
-from likelier.planning._text import dates
+from likelier.core import Sentence, counted, dates, headline, option, percent, rounded, sentence
 
 
 def volume_notes(kept: int, hours: int, unplaced: float) -> Iterator[Sentence]:

@@ -8,10 +8,9 @@ from typing import Any, Self
 
 import polars as pl
 
-from likelier.core import LikelierError, option
+from likelier.core import LikelierError, dates, day, option
 from likelier.forecasting import Holidays
 from likelier.planning._queues import read_share
-from likelier.planning._text import dates, day
 from likelier.planning._units import HOUR, HOURS_A_WEEK
 from likelier.tables import TableLike
 

@@ -7,9 +7,8 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from likelier.core import LikelierError, listed, option
+from likelier.core import LikelierError, dates, listed, option
 from likelier.planning._queues import Floats
-from likelier.planning._text import dates
 from likelier.planning._units import HOUR, HOURS_A_WEEK
 from likelier.tables import TableLike, as_times, load_table
 

@@ -4,8 +4,18 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from likelier.core import alert, counted, headline, listed, option, percent, rounded, sentence
-from likelier.planning._text import moment
+from likelier.core import (
+    alert,
+    counted,
+    day,
+    headline,
+    listed,
+    moment,
+    option,
+    percent,
+    rounded,
+    sentence,
+)
 
 CHART = (
     "Each open interval has the fewest agents whose expected service meets the goal, allowing for "
@@ -70,7 +80,7 @@ def expected(
 @sentence
 def later_peak(last: date, agents: int, start: datetime) -> str:
     return (
-        f"Up to {last.day} {last:%b %Y}, the highest need is {counted(agents, 'agent')} on the "
+        f"Up to {day(last)}, the highest need is {counted(agents, 'agent')} on the "
         f"phones, on {moment(start)}."
     )
 
@@ -95,7 +105,7 @@ def shifts(
         else "No cover is cheaper (gap 0%)."
     )
     return (
-        f"Up to {_day(last)}, {counted(count, 'shift')} of {paid:,.0f} paid hours in all"
+        f"Up to {day(last, year=False)}, {counted(count, 'shift')} of {paid:,.0f} paid hours in all"
         f"{'' if cost is None else f', costing {cost:,.2f},'} cover the {needed:,.0f} hours to "
         f"roster. {proof}"
     )
@@ -185,9 +195,5 @@ def roster_summed(table: str) -> str:
     return f"Rows of {table} that have the same start were added up."
 
 
-def _day(day: date) -> str:
-    return f"{day:%a} {day.day} {day:%b}"
-
-
 def _span(first: date, last: date) -> str:
-    return f"{_day(first)} to {_day(last)}"
+    return f"{day(first, year=False)} to {day(last, year=False)}"

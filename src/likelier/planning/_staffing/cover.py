@@ -11,9 +11,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from likelier.core import LikelierError, listed, option
+from likelier.core import LikelierError, listed, moment, option
 from likelier.planning._queues import Integers
-from likelier.planning._text import moment
 
 from .clock import DAY, WEEK, Mask, as_times, clock, runs
 from .covering import solve_covering

@@ -7,9 +7,8 @@ from typing import Any, Self
 
 import polars as pl
 
-from likelier.core import Block, Chart, Figure, Result, Section, Stat, percent
+from likelier.core import Block, Chart, Figure, Result, Section, Stat, moment, percent
 from likelier.planning._queues import Grade
-from likelier.planning._text import moment
 from likelier.planning._units import SLOTS_AN_HOUR
 
 from . import _plot, _text, tables

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import polars as pl
 
-from likelier.core import Table
+from likelier.core import DAY, Table
 
 _HEADINGS = {
     "start": ("Start", ""),
@@ -29,7 +29,6 @@ _HEADINGS = {
     "break_end": ("Break until", "%H:%M"),
     "cost": ("Cost", ",.2f"),
 }
-_DAY = "%a %d %b"
 
 
 def agent_hours(*columns: str) -> pl.Expr:
@@ -60,14 +59,14 @@ def by_period(intervals: pl.DataFrame, every: str, shrinkage: float, *, lead: bo
     """Give a row for each day, or for each week from its Monday."""
     frame = totals(intervals, every).drop([] if shrinkage else "rostered_hours")
     if every == "1d":
-        return _table("Staffing by day", frame, {"start": ("Day", _DAY)}, lead=lead)
-    return _table("Staffing by week", frame, {"start": ("Week of", "%d %b %Y")}, lead=lead)
+        return _table("Staffing by day", frame, {"start": ("Day", DAY)}, lead=lead)
+    return _table("Staffing by week", frame, {"start": ("Week of", "%-d %b %Y")}, lead=lead)
 
 
 def grid(week: pl.DataFrame, column: str, title: str, minutes: int) -> Table:
     """Give a row for each time of day, and a column for each day."""
     start = pl.col("start")
-    cells = week.select(column, From=start.dt.strftime("%H:%M"), day=start.dt.strftime(_DAY))
+    cells = week.select(column, From=start.dt.strftime("%H:%M"), day=start.dt.strftime(DAY))
     wide = cells.pivot("day", index="From", values=column).sort("From")
     caption = f"For each {'hour' if minutes == 60 else f'{minutes} minutes'}. A blank is closed."
     return Table(
@@ -87,7 +86,7 @@ def roster(frame: pl.DataFrame) -> Iterator[Table]:
         level=per_call("level"),
         abandoned=per_call("abandoned"),
     )
-    yield _table("Your roster by day", days, {"start": ("Day", _DAY)})
+    yield _table("Your roster by day", days, {"start": ("Day", DAY)})
     yield _table("Your roster by interval", frame.drop("hours"), detail=True)
 
 

@@ -4,8 +4,17 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import PurePath
 
-from likelier.core import Sentence, Stat, counted, headline, listed, option, percent, sentence
-from likelier.planning import dates
+from likelier.core import (
+    Sentence,
+    Stat,
+    counted,
+    dates,
+    headline,
+    listed,
+    option,
+    percent,
+    sentence,
+)
 from likelier.traffic import Reading
 
 DEMO_TITLE = "Demo: flights from New York studied as calls, 1 Jan to 31 Mar 2013"

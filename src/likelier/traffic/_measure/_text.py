@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from likelier.core import alert, counted, headline, listed, option, percent, rounded, sentence
+from likelier.core import (
+    alert,
+    counted,
+    dates,
+    day,
+    headline,
+    listed,
+    option,
+    percent,
+    rounded,
+    sentence,
+)
 
 DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 AGENTS_PRESENT = (
@@ -23,12 +34,12 @@ def usual_busiest_hour(weekday: int, hour: int, calls: float, weeks: int) -> str
 
 @sentence
 def record_hour(start: datetime, calls: int) -> str:
-    return f"The most calls in one hour, {calls:,}, came on {start:%a %Y-%m-%d from %H:%M}."
+    return f"The most calls in one hour, {calls:,}, came on {day(start)} from {start:%H:%M}."
 
 
 @sentence
 def record_day(start: datetime, calls: int) -> str:
-    return f"The most calls in one day, {calls:,}, came on {start:%a %Y-%m-%d}."
+    return f"The most calls in one day, {calls:,}, came on {day(start)}."
 
 
 @sentence
@@ -63,9 +74,7 @@ def repeated_hour() -> str:
 
 
 def measured(first: datetime, last: datetime) -> str:
-    end = f"{last.day} {last:%b %Y}"
-    start = f"{first.day} {first:%b}" + f" {first.year}" * (first.year != last.year)
-    return f"measured on {end}" if first == last else f"measured, {start} to {end}"
+    return f"measured, {dates(first, last)}"
 
 
 @headline
