@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 import likelier as lk
+from likelier.core import as_text
 from likelier.discovery import finished
 from likelier.discovery._boss import search
 from likelier.discovery._boss.scores import Scorer
@@ -51,7 +52,7 @@ def test_the_garden_is_recovered(garden, options):
 def test_numbers_categories_and_gaps_just_work(shop, method, gaps):
     found = lk.discover(holed(shop, gaps), method=method)
     assert set(found.graph.edges) == SHOP
-    assert any("Gaps" in note for note in found.notes) == bool(gaps)
+    assert any("gaps" in note for note in found.notes) == bool(gaps)
     low, high = (found.network.query("restock", given={"sales": x})["yes"] for x in (-2.0, 4.5))
     assert low < 0.2 < 0.8 < high
 
@@ -74,7 +75,7 @@ def test_bins_are_shown_and_find_a_curve():
     assert lk.discover(table).graph.edges == ()
     found = lk.discover(table, bins={"x": [-0.5, 0.5], "y": 2})
     assert found.graph.edges == (("x", "---", "y"),)
-    assert "< -0.5; -0.5 to 0.5; >= 0.5" in str(found)
+    assert "< -0.5; -0.5 to 0.5; >= 0.5" in as_text(found.summary())
     assert found.network.variables["x"].states == ("< -0.5", "-0.5 to 0.5", ">= 0.5")
 
 
@@ -141,29 +142,27 @@ def test_indicators_of_one_category_are_named():
     assert facts(found, "formula") == {"columns": ("a", "b", "c")}
 
 
-def test_influences_needs_a_direction_that_holds(garden):
-    links = [k for rows in (150, 4_000) for k in lk.discover(garden.head(rows)).links]
-    links += lk.discover(garden, resamples=0).links
-    arrows = [link for link in links if link.mark == "-->"]
-    firm = [link.direction is not None and link.direction >= 0.8 for link in arrows]
-    assert ["influences" in link.sentence for link in arrows] == firm
-    assert {(link.direction is None, holds) for link, holds in zip(arrows, firm, strict=True)} == {
-        (False, False),
-        (False, True),
-        (True, False),
-    }
+def test_influence_takes_a_firm_link_and_a_direction_that_is_known(garden):
+    def said(rows=garden, resamples=5, **known):
+        found = lk.discover(rows, knowledge=lk.Knowledge(**known), resamples=resamples)
+        return {(k.a, k.b): k.sentence.key.removeprefix("discovery.") for k in found.links}
+
+    assert set(said().values()) == {"suggested_arrow", "open_link"}
+    tiers = ["Wet", "Slippery"]
+    told = said(tiers=tiers)
+    assert [arc for arc in told if told[arc] == "influence"] == [("Wet", "Slippery")]
+    assert set(said(resamples=0, tiers=tiers).values()) == {"unchecked_link"}
+    assert said(required=[("Season", "Slippery")])["Season", "Slippery"] == "required_link"
+    few = lk.discover(garden.head(100), knowledge=lk.Knowledge(causes=["Season"]))
+    unsure = [link.sentence.key == "discovery.unsure_link" for link in few.links]
+    assert any(unsure)
+    assert unsure == [link.confidence < 0.8 for link in few.links]
 
 
-def test_a_target_leads_and_is_said_to_influence_only_by_knowledge(garden):
+def test_a_target_leads_and_changes_no_edge(garden):
     found = lk.discover(garden, target="wet", resamples=5)
     assert found.graph == lk.discover(garden).graph
-    said = found.summary().headlines[0].facts
-    assert set(said["linked"]) == {"Rain", "Sprinkler", "Slippery"}
-    assert (set(said["causes"]), said["effects"]) == ({"Rain", "Sprinkler"}, [])
-    assert "influences" not in found.explain("Wet", "Slippery")
-    known = lk.Knowledge(tiers=["Wet", "Slippery"])
-    told = lk.discover(garden, target="Wet", knowledge=known, resamples=5)
-    assert told.summary().headlines[0].facts["effects"] == ["Slippery"]
+    assert set(found.summary().headlines[0].facts["linked"]) == {"Rain", "Sprinkler", "Slippery"}
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -220,12 +219,12 @@ def test_links_and_sentences(garden):
     found = lk.discover(garden, resamples=10)
     assert all(link.confidence == 1 >= link.direction > 0.5 for link in found.links)
     assert found.confidence("Season", "Slippery") < 0.3
-    assert found.explain("Slippery", "Wet").startswith("Wet influences Slippery directly.")
+    assert found.explain("Slippery", "Wet").startswith("Wet and Slippery are directly linked.")
     assert found.explain("Rain", "Slippery").startswith(
         "No dependence found between Rain and Slippery once Wet is known."
     )
-    assert [stat.value for stat in found.summary().stats] == ["5", "5", "3"]
-    assert "An arrow is causal only if" in str(found)
+    assert [stat.value for stat in found.summary().stats] == ["5", "0", f"{len(garden):,}"]
+    assert "Neither a link nor its arrow proves a cause." in " ".join(str(found).split())
     assert lk.discover(garden, resamples=0).confidence("Rain", "Wet") is None
 
 

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator
 from numbers import Integral
-from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -207,7 +206,7 @@ def _listing(table: Loaded, oddest: pl.DataFrame, places: Floats | None) -> List
     written = {x.name: table.written.get(x.name, x) for x in columns if not x.dtype.is_nested()}
     # A slice would keep the whole table in memory.
     head = pl.DataFrame(written).head(_LISTED_ROWS)
-    return Listing(PurePath(table.name).name, head[np.arange(len(head))], oddest, places)
+    return Listing(table.file_name, head[np.arange(len(head))], oddest, places)
 
 
 def _notes(

@@ -9,7 +9,7 @@ import numpy as np
 
 from likelier.graphs import EndpointGraph
 
-from . import _text
+from ._data import _text
 from ._data.sample import Floats, Sample, residuals, standardised
 from ._knowledge.constraints import Constraints
 

@@ -10,11 +10,11 @@ import polars as pl
 from likelier.core import LikelierError, choose
 from likelier.tables import Binning, Loaded, labels
 
-from . import _text
 from ._data.prepare import Prepared, prepare
 from ._data.sample import Indices
 from ._knowledge.constraints import named_causes
 from ._knowledge.knowledge import Knowledge
+from ._time import _text
 from ._time.lags import unroll
 
 
@@ -86,7 +86,7 @@ def gather(
             sequence=None if lags or blocks is not None else sequence,
             roots=unrolled.roots,
             inflation=unrolled.inflation,
-            settings={**roles, "lags": lags},
+            settings={**roles, "lags": lags, "step": unrolled.step},
         )
     if numbered is not None:
         return Inputs(prepared, unused, blocks=numbered[prepared.rows])

@@ -1,8 +1,10 @@
 """The edges of a learned graph, and the evidence for them."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 from likelier.graphs import Edge
 
@@ -11,6 +13,11 @@ from . import _text
 # The share of resamples from which a link, or its direction, is called firm.
 FIRM = 0.8
 MAJORITY = 0.5
+
+Known: TypeAlias = Literal["ordered", "required"]
+"""What knowledge or time says of an arrow: that it can run only this way, or that it must exist."""
+Say: TypeAlias = Callable[[str], str]
+"""Gives a node's name as a reader would say it."""
 
 
 def is_firm(share: float | None) -> bool:
@@ -24,8 +31,8 @@ class Link:
 
     Attributes:
         mark: Tetrad's mark, such as ``-->``.
-        sentence: What the edge says, if the method's assumptions hold. It states a direction only
-            if 80% of resamples have it.
+        sentence: What the edge says. It speaks of influence only if 80% of resamples have the link,
+            and knowledge or time gives its direction.
         confidence: The share of resamples that link the two columns in any way.
         direction: The share of resamples that have this very mark.
         strength: After a search: without this edge the model is ``10 ** strength`` times less
@@ -43,27 +50,24 @@ class Link:
     p_value: float | None
 
 
-def link_of(
-    edge: Edge, method: str, counts: "EdgeCounts", evidence: float | None, from_target: bool
-) -> Link:
-    """Put an edge together with its words and its figures.
+def wording(edge: Edge, method: str, counts: "EdgeCounts", known: Known | None, say: Say) -> str:
+    """Say as much of an edge as its evidence earns.
 
-    An arrow out of the target is not taken on the data's word, since a target is mostly an outcome.
+    A causal verb takes a firm link whose direction knowledge or time gives. From the data alone
+    an arrow follows only if no common cause is hidden, and most tables hide some.
     """
-    a, mark, b = edge
-    direction = counts.direction(edge)
-    if mark != ("o-o" if method == "fci" else "---") and not is_firm(direction):
-        words = _text.unsure_edge(*edge, direction)
-    else:
-        words = _text.edge_from_target(a, b) if from_target else _text.firm_edge(*edge, method)
-    return Link(
-        *edge,
-        words,
-        confidence=counts.confidence(a, b),
-        direction=direction,
-        strength=evidence if method == "search" else None,
-        p_value=None if method == "search" else evidence,
-    )
+    a, mark, b = say(edge[0]), edge[1], say(edge[2])
+    if known == "required":
+        return _text.required_link(a, b)
+    if not counts.count:
+        return _text.unchecked_link(a, b)
+    if not is_firm(counts.confidence(edge[0], edge[2])):
+        return _text.unsure_link(a, b)
+    if known:
+        return _text.influence(a, b)
+    if mark == ("o-o" if method == "fci" else "---") or not is_firm(counts.direction(edge)):
+        return _text.open_link(a, b)
+    return _text.tested_mark(a, mark, b) if method == "fci" else _text.suggested_arrow(a, b)
 
 
 @dataclass(frozen=True)

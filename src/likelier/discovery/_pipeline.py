@@ -11,16 +11,19 @@ from likelier.graphs import Graph
 
 from . import _text
 from ._bootstrap import Bootstrap
+from ._data import _text as column_notes
 from ._data.ranks import ranked_where_better
 from ._data.sample import Sample
 from ._deadline import Deadline
 from ._diagnostics import formulas, missed_curves, serially_dependent, set_copies_aside
 from ._inputs import Inputs
+from ._knowledge import _text as knowledge_notes
 from ._knowledge.constraints import apply_knowledge
 from ._knowledge.knowledge import Knowledge
 from ._learner import Learned
 from ._options import learner_for, with_defaults
 from ._result import Discovery
+from ._time import _text as time_notes
 from ._time.lags import current
 
 _FEW_BLOCKS = 10
@@ -67,14 +70,17 @@ def learn(
         bins=prepared.bins,
         target=target,
         stopped=deadline.stopped,
+        _table=prepared.table.file_name,
         _evidence={
             frozenset((names[a], names[b])): x
             for (a, b), x in {**found.p_values, **strengths}.items()
         },
         _ruled_out=frozenset(frozenset((names[a], names[b])) for a, b in barred),
-        _after_target=frozenset(
-            names[b] for a, b in arrows if names[a] == target and not stated.settles(a, b)
-        ),
+        _known={
+            (names[a], names[b]): "required" if stated.required[a, b] else "ordered"
+            for a, b in arrows
+            if stated.settles(a, b)
+        },
         _resampling=Bootstrap(learner, sample, names, found, inputs.blocks, resamples, seed),
         _network=prepared.table,
         _numbers=prepared.table,
@@ -85,7 +91,7 @@ def learn(
 def _ranked(inputs: Inputs) -> tuple[Sample, list[str]]:
     series = [current(name) if name in inputs.roots else name for name in inputs.prepared.names]
     sample, ranked = ranked_where_better(inputs.prepared.sample, series)
-    return sample, [_text.ranked(sorted({series[at] for at in ranked}))] if ranked else []
+    return sample, [column_notes.ranked(sorted({series[at] for at in ranked}))] if ranked else []
 
 
 def _doubts(inputs: Inputs, sample: Sample, found: Learned) -> Iterator[str]:
@@ -98,18 +104,22 @@ def _doubts(inputs: Inputs, sample: Sample, found: Learned) -> Iterator[str]:
             names[at] for at in serially_dependent(sample.take(inputs.sequence), found.sketch)
         ]
         if serial:
-            yield _text.ordered_in_time(sorted(serial), inputs.dates, "time" in inputs.settings)
+            yield time_notes.ordered_in_time(
+                sorted(serial), inputs.dates, "time" in inputs.settings
+            )
 
 
 def _remarks(inputs: Inputs, found: Learned, resamples: int) -> Iterator[str]:
     """Say what became of gaps, knowledge and blocks."""
     names = inputs.prepared.names
     if gaps := int(inputs.prepared.sample.gaps.sum()):
-        yield _text.gaps(gaps, drawn=bool(found.filled))
+        yield column_notes.gaps(gaps, drawn=bool(found.filled))
     if found.unsupported:
-        yield _text.unsupported(sorted((names[a], names[b]) for a, b in found.unsupported))
+        yield knowledge_notes.unsupported(
+            sorted((names[a], names[b]) for a, b in found.unsupported)
+        )
     if found.overruled:
-        yield _text.overruled(sorted({(names[a], names[b]) for a, b in found.overruled}))
+        yield knowledge_notes.overruled(sorted({(names[a], names[b]) for a, b in found.overruled}))
     yield from found.notes
     if (
         resamples

@@ -6,24 +6,26 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, get_args
 
 import polars as pl
 
-from likelier.core import LikelierError, Result, Section, Widget, choose, plain, step
-from likelier.graphs import Graph
+from likelier.core import LikelierError, Result, Section, Widget, as_text, choose, plain, step
+from likelier.graphs import Edge, Graph
 from likelier.networks import Network, with_confidence
 from likelier.tables import Loaded, TableLike, load_table
 
 from . import _summary, _text
 from ._bootstrap import Bootstrap
 from ._deadline import Deadline, Stop
-from ._links import EdgeCounts, Link, is_firm, link_of
+from ._links import FIRM, EdgeCounts, Known, Link, is_firm, wording
+from ._numbers import _text as number_notes
 from ._numbers.expectation import Expectation
 from ._numbers.features import Scale
 from ._numbers.model import JointModel
 from ._numbers.question import answer, checked_values
 from ._options import METHODS, check_settings
+from ._time.lags import current, in_words
 
 # The share of resamples from which a link that the graph lacks is worth a mention.
 _DISSENT = 0.25
@@ -34,7 +36,8 @@ _MOST_COLUMNS_IN_A_PAGE, _MOST_IN_A_PAGE = 40, 100_000
 
 
 def _from_format_1(state: Mapping[str, Any]) -> dict[str, Any]:
-    return {**state, "target": None, "after_target": [], "stopped": None, "numbers": _OLD_FILE}
+    lacking = {"target": None, "table": "", "known": [], "stopped": None, "numbers": _OLD_FILE}
+    return {**state, **lacking}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,10 +70,10 @@ class Discovery(Result):
     bins: Mapping[str, Sequence[float]]
     target: str | None
     stopped: Stop | None
+    _table: str
     _evidence: Mapping[frozenset[str], float]
     _ruled_out: frozenset[frozenset[str]]
-    # The columns that the target points into, where no knowledge says so.
-    _after_target: frozenset[str]
+    _known: Mapping[tuple[str, str], Known]
     _resampling: Bootstrap | EdgeCounts
     # Each is the rows to fit; or after loading, the fit or the reason why there is none.
     _network: Loaded | Network | str
@@ -79,16 +82,7 @@ class Discovery(Result):
     @cached_property
     def links(self) -> tuple[Link, ...]:
         """The graph's edges, each with its sentence, confidence and strength."""
-        return tuple(
-            link_of(
-                (a, mark, b),
-                self.method,
-                self._counts,
-                self._evidence.get(frozenset((a, b))),
-                a == self.target and b in self._after_target,
-            )
-            for a, mark, b in self.graph.edges
-        )
+        return tuple(map(self._link, self.graph.edges))
 
     @cached_property
     def network(self) -> Network:
@@ -148,7 +142,7 @@ class Discovery(Result):
             model, self.graph, self._counts if do else None, column, seen, done, level, seed
         )
         if done and "lags" in self.settings:
-            return replace(found, notes=(*found.notes, _text.levels_not_removed()))
+            return replace(found, notes=(*found.notes, number_notes.levels_not_removed()))
         return found
 
     def fill(self, table: TableLike) -> pl.DataFrame:
@@ -159,7 +153,7 @@ class Discovery(Result):
         if not isinstance(self._model, str):
             return self._model.fill(load_table(table))
         if self._model != _NO_NUMBERS:
-            warnings.warn(_text.filled_by_network(), stacklevel=2)
+            warnings.warn(number_notes.filled_by_network(), stacklevel=2)
         return self.network.fill(table)
 
     def confidence(self, a: str, b: str) -> float | None:
@@ -172,14 +166,14 @@ class Discovery(Result):
         share = self._counts.confidence(a, b)
         for link in self.links:
             if {link.a, link.b} == {a, b}:
-                firm_arrow = ">" in link.mark and is_firm(link.direction)
-                return _text.linked(link.sentence, share, link.direction if firm_arrow else None)
+                learned = ">" in link.mark and (link.a, link.b) not in self._known
+                return _text.linked(link.sentence, share, link.direction if learned else None)
         if frozenset((a, b)) in self._ruled_out:
-            return _text.ruled_out(a, b)
+            return _text.ruled_out(self._say(a), self._say(b))
         dissent = share if share and share >= _DISSENT else None
         # Links among earlier steps are not learned, so such a graph shows no independence.
         separator = None if self.settings.get("lags") else self.graph.separator(a, b)
-        return _text.not_linked(a, b, separator, dissent)
+        return _text.not_linked(self._say(a), self._say(b), separator, dissent)
 
     def playground(
         self, *, given: Mapping[str, Any] | None = None, do: Mapping[str, Any] | None = None
@@ -188,21 +182,22 @@ class Discovery(Result):
         return Widget("playground", "Ask the network", partial(self._playground, given, do))
 
     def summary(self) -> Section:
-        """Show the findings, the graph, each edge in words, the assumptions and the network."""
-        findings = [
-            *([_text.unfinished(self.stopped)] if self.stopped else []),
-            *_summary.findings(
-                self.graph, self.links, self.target, bool(self.settings.get("lags"))
-            ),
-            _text.learned_by(self.rows, self.method, self.settings),
-        ]
-        blocks = list(_summary.blocks(self.graph, self.links, self._counts, self.method))
-        if self.bins:
-            blocks.append(_summary.ranges(self.bins))
+        """Show the findings, then the graph and its links, the network, and the assumptions."""
+        links, counts, say = self.links, self._counts, self._say
+        findings: list[str] = [_text.unfinished(self.stopped)] if self.stopped else []
+        required = {arc for arc, known in self._known.items() if known == "required"}
+        series = {n: current(n) if self.settings.get("lags") else n for n in self.graph.nodes}
+        findings += _summary.findings(links, series, self.target, required, say)
+        firm = sum(is_firm(link.confidence) for link in links)
+        stats = _text.link_stats(len(links), firm, counts.count, FIRM)
+        stats.append(_text.rows_stat(self.rows, len(set(series.values()))))
+        chapters = [_summary.graph_chapter(self.graph, links, counts, self.method, say)]
         if self.method != "fci":
-            blocks.append(self.playground())
-        stats = list(_summary.stats(self.links, self._counts.count))
-        return Section("What depends on what", findings, blocks, self.notes, stats)
+            chapters.append(_summary.playground_chapter(self.playground(), say))
+        chapters.append(_summary.method_chapter(self.method, self.settings, self.bins))
+        return Section(
+            _text.title(self._table), findings, chapters, self.notes, stats
+        ).alerts_first()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the graph, the links with their figures, and the notes as JSON-ready data."""
@@ -223,9 +218,10 @@ class Discovery(Result):
         state = self.to_dict()
         del state["links"]
         return state | {
+            "table": self._table,
             "evidence": sorted([*sorted(pair), value] for pair, value in self._evidence.items()),
             "ruled_out": sorted(map(sorted, self._ruled_out)),
-            "after_target": sorted(self._after_target),
+            "known": sorted([*arc, known] for arc, known in self._known.items()),
             "votes": [[*edge, count] for edge, count in self._counts.edges.items()],
             "network": network,
             "numbers": self._model if isinstance(self._model, str) else self._model.to_state(),
@@ -255,9 +251,10 @@ class Discovery(Result):
             {name: tuple(map(float, cuts)) for name, cuts in state["bins"].items()},
             None if state["target"] is None else choose(state["target"], graph.nodes, "target"),
             state["stopped"],
+            str(state["table"]),
             {frozenset((a, b)): float(value) for a, b, value in state["evidence"]},
             frozenset(map(frozenset, state["ruled_out"])),
-            frozenset(state["after_target"]),
+            {(a, b): choose(how, get_args(Known), "knowledge") for a, b, how in state["known"]},
             EdgeCounts(int(state["resamples"]), edges),
             network if isinstance(network, str) else Network.from_state(network),
             model,
@@ -266,6 +263,26 @@ class Discovery(Result):
 
     def __repr__(self) -> str:
         return f"<Discovery by {self.method}: {self.graph!r}>"
+
+    def __str__(self) -> str:
+        brief = self.summary().brief()
+        legend = _summary.legend(self.links, self.method)
+        return as_text(replace(brief, blocks=[*brief.blocks, legend]))
+
+    def _say(self, name: str) -> str:
+        return in_words(name, self.settings.get("step")) if "lags" in self.settings else name
+
+    def _link(self, edge: Edge) -> Link:
+        a, _, b = edge
+        counts, evidence = self._counts, self._evidence.get(frozenset((a, b)))
+        return Link(
+            *edge,
+            wording(edge, self.method, counts, self._known.get((a, b)), self._say),
+            confidence=counts.confidence(a, b),
+            direction=counts.direction(edge),
+            strength=evidence if self.method == "search" else None,
+            p_value=None if self.method == "search" else evidence,
+        )
 
     @cached_property
     def _counts(self) -> EdgeCounts:

@@ -1,124 +1,127 @@
-"""The findings and tables that show a learned graph."""
+"""The findings and chapters that show a learned graph."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from likelier.core import Block, Stat, Table, counted, percent
+from likelier.core import Block, Section, Table, Widget, capital, percent
 from likelier.graphs import EdgeFacts, Graph, graph_widget
 from likelier.tables import Bins
 
 from . import _text
-from ._links import FIRM, MAJORITY, EdgeCounts, Link, is_firm
-from ._time.lags import current
+from ._links import MAJORITY, EdgeCounts, Link, Say, is_firm
 
 _STRENGTH, _LINK, _DIRECTION = "strength (log10)", "link found", "direction found"
 _FORMATS = {_STRENGTH: ",.1f", "p-value": ".1e", _LINK: ".0%", _DIRECTION: ".0%"}
 _MOST_NAMED = 3
 
 
-def stats(links: Sequence[Link], resamples: int) -> Iterator[Stat]:
-    """Count the links, and the links and the arrows that resamples bear out."""
-    yield Stat("Direct links", f"{len(links):,}")
-    if links and resamples:
-        often = f"in at least {percent(FIRM)} of {counted(resamples, 'resample')}"
-        firm = sum(is_firm(link.confidence) for link in links)
-        yield Stat("Firm links", f"{firm:,}", f"found {often}")
-        arrows = sum(is_firm(link.direction) and ">" in link.mark for link in links)
-        yield Stat("Firm directions", f"{arrows:,}", f"pointing the same way {often}")
-
-
 def findings(
-    graph: Graph, links: Sequence[Link], target: str | None, lagged: bool
+    links: Sequence[Link],
+    series: Mapping[str, str],
+    target: str | None,
+    required: Collection[tuple[str, str]],
+    say: Say,
 ) -> Iterator[str]:
-    """Say what the target is linked to, how many links there are, and which stand out."""
+    """Say what the target is linked to, which links stand out, and which columns have none.
+
+    Args:
+        links: All of the graph's.
+        series: For each node, the column that it is, or is a lag of.
+        target: The column to begin with.
+        required: The arrows that were put in, and so are no finding.
+        say: Names a node.
+    """
+    if not links:
+        yield _text.no_links()
+        return
     ranked = _ranked(links)
+    firm = [link for link in ranked if link.confidence is None or is_firm(link.confidence)]
+    if not firm:
+        yield _text.none_firm()
     if target is not None:
-        yield _about(target, ranked)
-    firm = [(k.a, k.b) for k in ranked if k.confidence is None or is_firm(k.confidence)]
-    yield _text.size(len(links), len(graph.nodes), firm[:_MOST_NAMED])
-    if degrees := Counter(end for link in links for end in (link.a, link.b)):
-        (hub, most), (_, second) = degrees.most_common(2)
-        if most > max(second, 2) and hub != target:
-            yield _text.hub(hub, graph.neighbours(hub))
-        # A series is linked if any of its lags is.
-        series = {node: current(node) if lagged else node for node in graph.nodes}
-        if alone := sorted(set(series.values()) - {series[node] for node in degrees}):
-            yield _text.isolated(alone)
+        near = {k.a if k.b == target else k.b: k in firm for k in ranked if target in (k.a, k.b)}
+        linked, unsure = ([say(n) for n in near if near[n] == sure] for sure in (True, False))
+        yield _text.target_links(target, linked, unsure)
+    found = [(k.a, k.b) for k in firm if target not in (k.a, k.b) and (k.a, k.b) not in required]
+    if pairs := [(say(a), say(b)) for a, b in found if series[a] != series[b]][:_MOST_NAMED]:
+        yield _text.clearest(pairs) if target is None else _text.clearest_besides(pairs)
+    if lasting := sorted({series[a] for a, b in found if series[a] == series[b]}):
+        yield _text.own_past(lasting)
+    if alone := {*series.values()} - {target, *(series[end] for k in links for end in (k.a, k.b))}:
+        yield _text.isolated(sorted(alone))
+    yield _text.how_to_read()
 
 
-def blocks(graph: Graph, links: Sequence[Link], counts: EdgeCounts, method: str) -> Iterator[Block]:
-    """Give the picture, the edges, how to read them, and the links that narrowly missed."""
-    facts = [
-        EdgeFacts(k.sentence, k.confidence, k.direction, _text.evidence(k.strength, k.p_value))
-        for k in links
-    ]
-    yield graph_widget("The graph", graph, facts)
-    if ranked := _ranked(links):
-        yield _edges(ranked, method, counts.count)
-        meanings = [(link.a, link.mark, link.b, link.sentence) for link in ranked]
-        yield Table("Each edge in words", ("from", "edge", "to", "meaning"), meanings, detail=True)
-        marks = sorted({link.mark for link in links}, key=lambda mark: (mark != "-->", mark))
-        legend = [(f"A {mark} B", _text.meaning("A", mark, "B", method)) for mark in marks]
-        yield Table("Legend", ("edge", "meaning, if the edge is firm"), legend)
-        yield _text.assumptions(method)
-    linked = {frozenset((link.a, link.b)) for link in links}
-    if missed := [
-        (-s, min(p), max(p)) for p, s in counts.shares.items() if s >= MAJORITY and p not in linked
-    ]:
-        yield Table(
-            f"Links that the graph lacks, but at least {percent(MAJORITY)} of resamples have",
-            ("between", "and", _LINK),
-            [(a, b, -share) for share, a, b in sorted(missed)],
-            _FORMATS,
-            detail=True,
+def graph_chapter(
+    graph: Graph, links: Sequence[Link], counts: EdgeCounts, method: str, say: Say
+) -> Section:
+    """Give the picture, the links, how to read them, and the links that narrowly missed."""
+    links = [replace(link, a=say(link.a), b=say(link.b)) for link in _ranked(links)]
+    shown = Graph(map(say, graph.nodes), [(link.a, link.mark, link.b) for link in links])
+    facts = {
+        frozenset((k.a, k.b)): EdgeFacts(
+            k.sentence, k.confidence, k.direction, _text.evidence(k.strength, k.p_value)
         )
+        for k in links
+    }
+    in_order = [facts[frozenset((a, b))] for a, _, b in shown.edges]
+    blocks: list[Block] = [graph_widget("Each line is a direct link", shown, in_order)]
+    blocks += [*_link_tables(links, method, bool(counts.count)), legend(links, method)]
+    lacking = ((-share, *sorted(map(say, pair))) for pair, share in counts.shares.items())
+    missed = [(a, b, -share) for share, a, b in sorted(lacking) if -share >= MAJORITY]
+    if missed := [row for row in missed if frozenset(row[:2]) not in facts]:
+        title = f"Links that the graph lacks, but {percent(MAJORITY)} or more of resamples have"
+        blocks.append(Table(title, ("between", "and", _LINK), missed, _FORMATS, detail=True))
+    return Section("The graph", blocks=blocks)
 
 
-def ranges(bins: Mapping[str, Sequence[float]]) -> Table:
-    """List the ranges into which numbers were cut."""
+def legend(links: Sequence[Link], method: str) -> Table:
+    """Say what each mark in use stands for."""
+    marks = sorted({link.mark for link in links}, key=lambda mark: (mark != "-->", mark))
+    rows = [(f"A {mark} B", capital(_text.meaning("A", mark, "B", method))) for mark in marks]
+    return Table("Legend", ("mark", "meaning, if the direction is firm"), rows)
+
+
+def playground_chapter(playground: Widget, say: Say) -> Section:
+    """Give the playground, with its variables named as in the graph."""
+
+    def data() -> Mapping[str, Any]:
+        own = playground.data()
+        named = [each | {"name": say(each["name"])} for each in own.get("variables", ())]
+        return {**own, "variables": named}
+
+    return Section("Your own questions", blocks=[replace(playground, data=data)])
+
+
+def method_chapter(
+    method: str, settings: Mapping[str, Any], bins: Mapping[str, Sequence[float]]
+) -> Section:
+    """Say how the graph was learned, what it assumes, and how numbers were cut."""
+    said = [_text.learned_by(method, settings), _text.assumptions(method), _text.absence()]
     rows = [(name, "; ".join(Bins(tuple(edges)).labels)) for name, edges in bins.items()]
-    caption = "A range includes its lower end, but not its upper."
-    return Table("Ranges of numbers", ("column", "ranges"), rows, caption=caption)
-
-
-def _about(target: str, links: Sequence[Link]) -> str:
-    kinds: dict[str, list[str]] = {"linked": [], "causes": [], "effects": [], "unsure": []}
-    for link in (link for link in links if target in (link.a, link.b)):
-        other = link.a if link.b == target else link.b
-        causal = link.mark == "-->" and getattr(link.sentence, "key", "") == "discovery.firm_edge"
-        if causal and link.a == target:
-            kinds["effects"].append(other)
-            continue
-        kinds["linked" if link.confidence is None or is_firm(link.confidence) else "unsure"] += [
-            other
-        ]
-        kinds["causes"] += [other] * causal
-    return _text.target_links(target, **kinds)
+    ranges = Table("Ranges of numbers", ("column", "ranges"), rows, caption=_text.RANGES)
+    return Section("What the graph assumes", said, [ranges] if rows else [])
 
 
 def _ranked(links: Sequence[Link]) -> list[Link]:
     return sorted(links, key=lambda k: (-(k.confidence or 0), -(k.strength or -(k.p_value or 0))))
 
 
-def _edges(links: Sequence[Link], method: str, resamples: int) -> Table:
-    columns: dict[str, list[Any]] = {
-        "from": [link.a for link in links],
-        "edge": [link.mark for link in links],
-        "to": [link.b for link in links],
-    }
-    if method == "search":
-        columns[_STRENGTH] = [link.strength for link in links]
-        caption = "At strength 3, the model is 10³ times less probable without the edge."
-    else:
-        columns["p-value"] = [link.p_value for link in links]
-        caption = "A p-value is the largest that any test gave the pair."
-    if resamples:
-        columns[_LINK] = [link.confidence for link in links]
-        columns[_DIRECTION] = [link.direction for link in links]
-        caption += (
-            " The shares are of resamples: those that link the pair in any way, and those that "
-            "have this very edge."
-        )
-    rows = list(zip(*columns.values(), strict=True))
-    return Table("Edges", list(columns), rows, _FORMATS, caption, lead=True)
+def _link_tables(links: Sequence[Link], method: str, resampled: bool) -> list[Table]:
+    ends = ("from", "mark", "to")
+    name, caption = (
+        (_STRENGTH, _text.STRENGTH) if method == "search" else ("p-value", _text.P_VALUE)
+    )
+    rows = [
+        (k.a, k.mark, k.b, k.strength if method == "search" else k.p_value, k.sentence)
+        for k in links
+    ]
+    words = Table("Each link in words", (*ends, name, "meaning"), rows, _FORMATS, caption)
+    if not resampled:
+        return [Table("Links", (*ends, name), [x[:4] for x in rows], _FORMATS, caption, lead=True)]
+    shares = [(k.a, k.mark, k.b, k.confidence, k.direction) for k in links]
+    return [
+        Table("Links", (*ends, _LINK, _DIRECTION), shares, _FORMATS, _text.SHARES, lead=True),
+        replace(words, detail=True),
+    ]

@@ -254,10 +254,13 @@ def _settled(found: Discovery, a: str, b: str) -> bool:
 
 
 def _part(title: str, found: Discovery, playground: bool) -> Section:
+    """Give one graph's report without its chapters' headings, which would nest too deep."""
     section = found.summary()
     blocks = [
         block
-        for block in section.blocks
+        for chapter in section.blocks
+        if isinstance(chapter, Section)
+        for block in (*chapter.findings, *chapter.blocks)
         if playground or not (isinstance(block, Widget) and block.kind == "playground")
     ]
     return replace(

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any, TypeAlias
 
 import polars as pl
@@ -41,6 +42,11 @@ class Loaded:
     declared: frozenset[str] = frozenset()
     written: Mapping[str, pl.Series] = field(default_factory=dict, repr=False)
     encodings: dict[str, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @property
+    def file_name(self) -> str:
+        """The name without its folders, for a title."""
+        return PurePath(self.name).name
 
     def without(self, *names: str) -> "Loaded":
         """Leave some columns out, and keep what is known of the others."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from likelier.graphs import EndpointGraph
 
-from .. import _text
 from .._data.sample import Indices, Sample
 from .._deadline import Deadline
 from .._knowledge.constraints import Constraints
 from .._learner import Learned
+from . import _text
 from .fci import fci
 from .independence import MOST_STATES, IndependenceTest
 from .pc import pc

@@ -17,7 +17,7 @@ from likelier.tables import (
     holds_categories,
 )
 
-from .. import _text
+from . import _text
 from .order import canonical_order
 from .sample import Floats, Indices, Sample
 

@@ -11,8 +11,8 @@ import numpy as np
 
 from likelier.core import LikelierError, choose, listed
 
-from .. import _text
 from .._data.sample import Flags, Floats
+from . import _text
 from .knowledge import Knowledge, Pairs
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from likelier.core import Result, Section, Table
 
-from .. import _text
 from .._data.sample import Floats
+from . import _text
 from .features import Indicators, Scale
 from .mixture import normalised
 from .model import JointModel, Predictive

@@ -12,9 +12,9 @@ from likelier.core import LikelierError, check_fraction, checked_seed, choose
 from likelier.graphs import Graph
 from likelier.tables import labels
 
-from .. import _text
 from .._data.sample import Floats
 from .._links import MAJORITY, EdgeCounts
+from . import _text
 from .expectation import (
     QUANTILES,
     Expectation,

@@ -12,9 +12,9 @@ import polars as pl
 from likelier.core import LikelierError, counted, option
 from likelier.tables import Loaded, encode
 
-from .. import _text
 from .._data.prepare import FEWEST_ROWS, MOST_COLUMNS, usable_table
 from .._data.sample import Floats, Indices, moments, standardised
+from . import _text
 from .seasons import adjust, adjust_levels, without_levels
 from .timeline import Timeline
 
@@ -39,6 +39,7 @@ class Unrolled:
         roots: The columns that nothing points into: the past, and what units and the clock fix.
         blocks: The number of each row's block.
         inflation: By how much the adjustment and unit roots inflate a chi-square.
+        step: The length of a lag, if it has a name such as "hour".
     """
 
     table: Loaded
@@ -46,6 +47,7 @@ class Unrolled:
     roots: Collection[str]
     blocks: Indices
     inflation: float
+    step: str | None
 
 
 def unroll(
@@ -89,7 +91,7 @@ def unroll(
             adjusted[name] += (removed - without_levels(removed[None], cells.ravel())[0])[kept]
     notes = [
         *encoded.notes,
-        _text.adjusted_for(unit, ordered, period),
+        _text.adjusted_for(unit, ordered, period, timeline.step),
         *([_text.fixed_columns(dropped)] if dropped else []),
         *_cautions(timeline, time, lags, len(kept)),
     ]
@@ -103,6 +105,7 @@ def unroll(
         roots={*context, *columns.columns[frame.width :]},
         blocks=np.unique(blocks[kept], return_inverse=True)[1],
         inflation=inflation * (_unit_root_inflation(own[left], timeline) if lags else 1),
+        step=None if lags and timeline.skips else timeline.step,
     )
 
 
@@ -119,6 +122,12 @@ def lagged(name: str, lag: int) -> str:
 def current(name: str) -> str:
     """Undo :func:`lagged`."""
     return re.sub(r"\[-\d+\]$", "", name)
+
+
+def in_words(name: str, step: str | None) -> str:
+    """Turn a name that :func:`lagged` made into words, and leave any other alone."""
+    found = re.fullmatch(r"(.*)\[-(\d+)\]", name, re.DOTALL)
+    return _text.earlier(found[1], int(found[2]), step) if found else name
 
 
 def _lagged(
@@ -196,7 +205,7 @@ def _cautions(timeline: Timeline, time: str | None, lags: int, rows: int) -> lis
         notes.append(_text.rows_as_steps())
     elif time is not None and not timeline.even:
         notes.append(_text.uneven_times(time))
-    elif time is not None and lags and (timeline.steps != timeline.positions).any():
+    elif time is not None and lags and timeline.skips:
         notes.append(_text.steps_skipped(time))
     if (lost := len(timeline.rows) - rows - lags * units) > 0:
         notes.append(_text.rows_without_lags(lost))

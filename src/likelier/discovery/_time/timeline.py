@@ -17,6 +17,8 @@ _FULL = 0.8
 # Times that fill less of a grid than this are not on one.
 _SPARSE = 0.05
 _SHORTEST_MONTH = 28 * 86_400
+_SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 7 * 86_400}
+_SECONDS |= {"month": 30.4 * 86_400, "quarter": 91.3 * 86_400, "year": 365.25 * 86_400}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Timeline:
         steps: The same, or the rank of its time if the grid's empty steps are skipped.
         hours: Its hour of the week, if the times are dates.
         even: Whether the times lie on a grid. If not, positions are ranks.
+        step: The length of one of the grid's steps, if it has a name such as "hour".
     """
 
     rows: Indices
@@ -38,6 +41,7 @@ class Timeline:
     steps: Indices
     hours: Indices | None
     even: bool
+    step: str | None
 
     @classmethod
     def of(cls, loaded: Loaded, time: str | None, unit: str | None) -> "Timeline":
@@ -61,12 +65,19 @@ class Timeline:
                 f"{format_cell(times[first])}{own}. Keep one row for each time{fix}."
             )
         seen, ranks = np.unique(positions, return_inverse=True)
-        hours = None
+        hours = step = None
         if times.dtype in (pl.Date, pl.Datetime):
             clock = (times if times.dtype == pl.Datetime else times.cast(pl.Datetime)).dt
             hours = (clock.weekday().cast(pl.Int64) * 24 + clock.hour()).to_numpy()[rows]
+            span = np.ptp(clock.epoch("s").to_numpy())
+            step = _step_name(span / seen[-1]) if even and span else None
         steps = positions if len(seen) >= _FULL * (seen[-1] + 1) else ranks
-        return cls(rows, units, positions, steps, hours, even)
+        return cls(rows, units, positions, steps, hours, even, step)
+
+    @property
+    def skips(self) -> bool:
+        """Whether the grid's empty steps are skipped."""
+        return bool((self.steps != self.positions).any())
 
     def earlier(self, lag: int) -> Indices:
         """Find each row's unit's row ``lag`` steps before it, or -1."""
@@ -82,6 +93,10 @@ class Timeline:
         length = max(round(float(self.steps.max() + 1) ** (1 / 3)), lags + 1)
         runs = self.steps // length
         return self.units if self.units.max() > runs.max() else runs
+
+
+def _step_name(seconds: float) -> str | None:
+    return next((name for name, own in _SECONDS.items() if abs(seconds / own - 1) < 0.05), None)
 
 
 def _whole(column: pl.Series) -> pl.Series:

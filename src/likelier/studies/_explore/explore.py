@@ -1,7 +1,6 @@
 """Running the parts of a first look, each as far as the table allows."""
 
 from collections.abc import Callable, Sequence
-from pathlib import PurePath
 from typing import TypeVar
 
 from likelier.clustering import cluster
@@ -97,7 +96,7 @@ def explore(
         clusters=clusters,
         classifier=classifier,
         regressor=regressor,
-        _title=_text.title(PurePath(loaded.name).name, target),
+        _title=_text.title(loaded.file_name, target),
         _columns=encoded.overview(),
         _guesses=encoded.notes,
         _lacks=tuple(lacks),

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import partial
-from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from likelier.core import Block, Result, Section, Sentence, Table
@@ -46,7 +45,7 @@ class FittedTarget(Result):
         self, assessed: Section, findings: Sequence[str], blocks: Sequence[Block]
     ) -> Section:
         """Lead with some findings, and put the assessment's others after its charts."""
-        title = f"Predicting {self.target} in {PurePath(self._table).name}"
+        title = f"Predicting {self.target} in {self._table}"
         rest = [line for line in assessed.findings if line not in findings]
         return Section(
             title, findings, [*blocks, *assessed.blocks, *rest], self.notes, assessed.stats
@@ -101,7 +100,7 @@ def result_fields(
         "importance_intervals": dict(sorted(named, key=lambda item: (-item[1].estimate, item[0]))),
         "notes": (*assessment.notes, *fitted.notes_, *shuffled),
         "_fitted": fitted,
-        "_table": table.name,
+        "_table": table.file_name,
     }
 
 
