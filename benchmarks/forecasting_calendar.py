@@ -22,7 +22,7 @@ import numpy as np
 
 import likelier as lk
 
-from ._calendar_series import DECILES, chronos, development, held_out
+from ._calendar_series import DECILES, chronos, first_group, held_out, second_group
 from ._measure import table
 
 COLUMNS = ["Loss over Chronos-2's", "Times as fast", "Steps held", "Weekly totals held"]
@@ -70,9 +70,10 @@ def row(name, figures):
 
 if __name__ == "__main__":
     os.environ["LIKELIER_THREADS"] = "1"
-    lk.forecast(development()[0].rows[:900], holidays="IL").paths(2)  # loads the kernels
+    lk.forecast(first_group()[0].rows[:900], holidays="IL").paths(2)  # loads the kernels
     everything = []
-    for title, cases in (("Development half", development()), ("Held-out half", held_out())):
+    development = first_group() + second_group()
+    for title, cases in (("Development half", development), ("Held-out half", held_out())):
         figures = [measure(case) for case in cases]
         rows = [row(case.name, [one]) for case, one in zip(cases, figures, strict=True)]
         print(

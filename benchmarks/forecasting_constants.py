@@ -18,7 +18,7 @@ from likelier.forecasting._ensemble import search
 from likelier.forecasting._sarima.regression import RegArima
 from likelier.forecasting._structural.model import StructuralModel
 
-from ._calendar_series import DECILES, development
+from ._calendar_series import DECILES, first_group
 from ._competitions import competitions
 from ._measure import table
 from ._series import m4
@@ -80,7 +80,7 @@ def tasks():
                 (partial(lk.forecast, case.rows[: int(origin)], holidays=case.holidays), actual)
                 for origin, actual in zip(case.origins[::10], case.actual()[::10], strict=True)
             ]
-            for case in development()
+            for case in first_group()
         ],
     }
 
