@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, Protocol, Self
 import numpy as np
 from scipy import special
 
-from likelier.core import kernel, plain
+from likelier.core import lean_kernel, plain
 
 from .._arrays import Floats, Mask
 from .._input.series import numbers
@@ -136,7 +136,7 @@ def _gamma(ranks: Floats, mean: Floats, variance: Floats, zeros: Floats) -> Floa
     return values
 
 
-@kernel
+@lean_kernel
 def _negative_binomial(ranks: Floats, mean: Floats, variance: Floats) -> None:
     """Replace each rank by that quantile of its column's negative binomial."""
     for step in range(len(mean)):

@@ -14,7 +14,7 @@ import math
 
 import numpy as np
 
-from likelier.core import kernel
+from likelier.core import kernel, lean_kernel, subroutine
 
 from .._arrays import Floats, Integers
 
@@ -24,18 +24,23 @@ _DIFFUSE = 1e6
 _NEGLIGIBLE = 1e-9
 
 
+@subroutine
+def _add_product(sparse: Floats, other: Floats, product: Floats) -> None:
+    for lag in range(len(sparse)):
+        if sparse[lag] != 0:
+            for j in range(min(len(other), len(product) - lag)):
+                product[lag + j] += sparse[lag] * other[j]
+
+
 @kernel
 def multiply(sparse: Floats, other: Floats, size: int) -> Floats:
     """Return ``size`` coefficients of the product of two polynomials."""
     product = np.zeros(size)
-    for lag in range(len(sparse)):
-        if sparse[lag] != 0:
-            for j in range(min(len(other), size - lag)):
-                product[lag + j] += sparse[lag] * other[j]
+    _add_product(sparse, other, product)
     return product
 
 
-@kernel
+@lean_kernel
 def divide(rows: Floats, divisor: Floats) -> None:
     """Divide each row, a power series in B, by a polynomial that starts with 1, in place."""
     for t in range(rows.shape[1]):
@@ -45,7 +50,7 @@ def divide(rows: Floats, divisor: Floats) -> None:
                     rows[row, t] -= divisor[lag] * rows[row, t - lag]
 
 
-@kernel
+@subroutine
 def _reflect(polynomial: Floats, order: int, reflection: float, scale: float) -> None:
     """Take one step of Levinson's recursion, up or down, on the first ``order`` terms."""
     for j in range(1, order // 2 + 1):
@@ -73,7 +78,8 @@ def expand(point: Floats, factors: Integers, side: int, base: Floats) -> Floats:
                 _reflect(dense, k, dense[k], 1.0)
             for k in range(order + 1):
                 factor[k * period] = dense[k]
-            product = multiply(factor, product, len(product) + order * period)
+            before, product = product, np.zeros(len(product) + order * period)
+            _add_product(factor, before, product)
         at += order
     return product
 
@@ -82,7 +88,9 @@ def expand(point: Floats, factors: Integers, side: int, base: Floats) -> Floats:
 def autocovariances(ar: Floats, ma: Floats, count: int) -> Floats:
     """Return the first autocovariances of a stationary ARMA process."""
     p, q = len(ar) - 1, len(ma) - 1
-    work, pure = multiply(np.ones(1), ar, p + 1), np.zeros(count + q + p + 1)
+    work, pure = np.zeros(p + 1), np.zeros(count + q + p + 1)
+    for k in range(p + 1):
+        work[k] = ar[k]
     pure[0] = 1.0
     for k in range(p, 0, -1):
         scale = 1 / (1 - work[k] ** 2)
@@ -105,16 +113,18 @@ def autocovariances(ar: Floats, ma: Floats, count: int) -> Floats:
     return gamma
 
 
-@kernel
-def _start(head: Floats, ar: Floats, delta: Floats, state: Floats) -> None:
-    """Write what the values that differencing consumes add to the later filtered values."""
+@subroutine
+def _start(value: float, step: int, ar: Floats, delta: Floats, state: Floats) -> None:
+    """Add what one of the values that differencing consumes adds to the later filtered values."""
     d = len(delta) - 1
-    carried = multiply(ar, multiply(delta, head, 2 * d)[d:], len(state))
-    for j in range(len(state)):
-        state[j] = carried[j]
+    for lag in range(d - step, d + 1):
+        if delta[lag] != 0:
+            later = state[step + lag - d :]
+            for j in range(len(ar)):
+                later[j] += value * delta[lag] * ar[j]
 
 
-@kernel
+@subroutine
 def _compress(root: Floats, rank: int) -> int:
     """Rotate the factor's rows so that no more of them are in use than it has columns."""
     size = root.shape[1]
@@ -130,7 +140,7 @@ def _compress(root: Floats, rank: int) -> int:
     return min(size, rank)
 
 
-@kernel
+@subroutine
 def _faded(values: Floats) -> bool:
     large = 0
     for value in values:
@@ -138,7 +148,6 @@ def _faded(values: Floats) -> bool:
     return large == 0
 
 
-@kernel
 def predict(
     data: Floats, ar: Floats, ma: Floats, delta: Floats, exact: bool, origins: Integers
 ) -> tuple[Floats, Floats, Floats]:
@@ -156,93 +165,120 @@ def predict(
     Returns:
         The predictions, their deviations (infinite where nothing is known yet), and the states.
     """
-    columns, n = data.shape
-    d, width = len(delta) - 1, max(len(ar), len(ma))
-    size = max(len(ar) + d, width) + 1
-    c = multiply(delta, ar, size)
-    gamma = autocovariances(ar, ma, width)
-    first = math.sqrt(gamma[0])
-    a, b = np.zeros(size), multiply(ar, gamma, width + 1)
-    b[width] = 0.0
+    (columns, n), width = data.shape, max(len(ar), len(ma))
+    size = max(len(ar) + len(delta) - 1, width) + 1
+    gamma, state = autocovariances(ar, ma, width), np.zeros((columns, size))
+    gaps = np.count_nonzero(np.isnan(data[0])) if exact else 0
+    root = np.zeros((min(gaps, 2 * size), size)) if gaps else None
+    found = np.zeros((columns, n)), np.full(n, math.inf), np.zeros((len(origins), size))
+    _filter(data, ar, delta, gamma, origins, state, root, np.zeros((4, size)), *found)
+    return found
+
+
+@lean_kernel
+def _filter(
+    data: Floats,
+    ar: Floats,
+    delta: Floats,
+    gamma: Floats,
+    origins: Integers,
+    state: Floats,
+    root: Floats | None,
+    work: Floats,
+    predicted: Floats,
+    spread: Floats,
+    kept: Floats,
+) -> None:
+    """Run the recursion of :func:`predict`. Without a ``root``, the code for gaps is not built."""
+    (columns, n), d, width, size = data.shape, len(delta) - 1, len(gamma), work.shape[1]
+    a, b, c, blend, first = work[0], work[1], work[2], work[3], math.sqrt(gamma[0])
+    _add_product(delta, ar, c)
+    _add_product(ar, gamma, b[:width])
     for j in range(width):
         a[j] = b[j] / first
         b[j] = a[j] - (first * ar[j] if j < len(ar) else 0.0)
-
-    gaps = 0
-    for t in range(n):
-        gaps += exact and math.isnan(data[0, t])
-    state, root = np.zeros((columns, size)), np.zeros((min(gaps, 2 * size), size))
-    head, blend, rank = np.zeros(d), np.zeros(size), 0
-    for column in range(columns):
-        for t in range(d):
-            head[t] = 0.0 if math.isnan(data[0, t]) else data[column, t]
-        _start(head, ar, delta, state[column])
+    origin, rank, settled = 0, 0, False
     for t in range(d):
-        if exact and math.isnan(data[0, t]):
-            head = np.zeros(d)
-            head[t] = _DIFFUSE * first
-            _start(head, ar, delta, root[rank])
+        if not math.isnan(data[0, t]):
+            for column in range(columns):
+                _start(data[column, t], t, ar, delta, state[column])
+        elif root is not None:
+            _start(_DIFFUSE * first, t, ar, delta, root[rank])
             rank += 1
-
-    predicted, spread = np.zeros((columns, n)), np.zeros(n)
-    kept, origin, settled = np.zeros((len(origins), size)), 0, False
-    for t in range(d):
-        spread[t] = math.inf
     for t in range(d, n):
         if origin < len(origins) and origins[origin] == t:
             for j in range(size):
                 kept[origin, j] = -state[0, j]
             origin += 1
         seen, variance = not math.isnan(data[0, t]), a[0] ** 2
-        for row in range(rank):
-            variance += root[row, 0] ** 2
-        deviation = math.sqrt(variance)
-        spread[t] = deviation if deviation < math.sqrt(_DIFFUSE) * first else math.inf
-
-        if rank and seen:
-            for j in range(size):
-                blend[j] = (variance - a[0] ** 2) / a[0] * a[j]
+        if root is not None:
             for row in range(rank):
-                effect = root[row, 0]
-                for j in range(size):
-                    blend[j] -= effect * root[row, j]
+                variance += root[row, 0] ** 2
+        deviation = math.sqrt(variance)
+        if deviation < math.sqrt(_DIFFUSE) * first:
+            spread[t] = deviation
         for column in range(columns):
             predicted[column, t] = -state[column, 0]
             value = data[column, t] if seen else -state[column, 0]
-            error = value + state[column, 0]
-            shock = error / a[0]
+            shock = (value + state[column, 0]) / a[0]
             for j in range(size - 1):
                 state[column, j] = state[column, j + 1] + c[j + 1] * value - a[j + 1] * shock
-            if rank and seen:
-                for j in range(size - 1):
-                    state[column, j] += blend[j + 1] * (error / variance)
-        for row in range(rank):
-            effect = root[row, 0]
-            if seen:
-                along, across = effect / a[0], effect / (variance + a[0] * deviation)
-                for j in range(size - 1):
-                    root[row, j] = root[row, j + 1] - along * a[j + 1] + across * blend[j + 1]
-            else:
-                for j in range(size - 1):
-                    root[row, j] = root[row, j + 1] - effect * c[j + 1]
-        if exact and not seen:
-            if rank == len(root):
-                rank = _compress(root, rank)
-            for j in range(size - 1):
-                root[rank, j] = c[j + 1] * a[0] - a[j + 1]
-            rank += 1
-
+        if root is not None:
+            if not seen:
+                rank = _miss(root, rank, a, c)
+            elif rank:
+                _shrink(root, rank, a, variance, blend)
+                for column in range(columns):
+                    pull = (data[column, t] - predicted[column, t]) / variance
+                    for j in range(size - 1):
+                        state[column, j] += blend[j + 1] * pull
+            if t % 64 == 63:
+                rank = _drop_faded(root, rank)
         if not settled:
             rho = b[1] / a[0]
             scale = 1 / math.sqrt(1 - rho * rho)
             for j in range(width):
                 upper, lower = a[j], b[j + 1]
                 a[j], b[j] = scale * (upper - rho * lower), scale * (lower - rho * upper)
-        if t % 64 == 63:
-            settled = settled or _faded(b)
-            for row in range(rank - 1, -1, -1):
-                if _faded(root[row]):
-                    rank -= 1
-                    for j in range(size):
-                        root[row, j] = root[rank, j]
-    return predicted, spread, kept
+            settled = t % 64 == 63 and _faded(b)
+
+
+@subroutine
+def _miss(root: Floats, rank: int, a: Floats, c: Floats) -> int:
+    """Step the factor over a gap, which adds a row to it."""
+    size = root.shape[1]
+    for row in range(rank):
+        effect = root[row, 0]
+        for j in range(size - 1):
+            root[row, j] = root[row, j + 1] - effect * c[j + 1]
+    if rank == len(root):
+        rank = _compress(root, rank)
+    for j in range(size - 1):
+        root[rank, j] = c[j + 1] * a[0] - a[j + 1]
+    return rank + 1
+
+
+@subroutine
+def _shrink(root: Floats, rank: int, a: Floats, variance: float, blend: Floats) -> None:
+    """Step the factor over a value by Potter's update, and leave the added gain in ``blend``."""
+    size, deviation = root.shape[1], math.sqrt(variance)
+    for j in range(size):
+        blend[j] = (variance - a[0] ** 2) / a[0] * a[j]
+    for row in range(rank):
+        effect = root[row, 0]
+        for j in range(size):
+            blend[j] -= effect * root[row, j]
+    for row in range(rank):
+        along, across = root[row, 0] / a[0], root[row, 0] / (variance + a[0] * deviation)
+        for j in range(size - 1):
+            root[row, j] = root[row, j + 1] - along * a[j + 1] + across * blend[j + 1]
+
+
+@subroutine
+def _drop_faded(root: Floats, rank: int) -> int:
+    for row in range(rank - 1, -1, -1):
+        if _faded(root[row]):
+            rank -= 1
+            for j in range(root.shape[1]):
+                root[row, j] = root[rank, j]
+    return rank
