@@ -27,7 +27,7 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(
     r"^(?P<hidden><!--\n)?```(?P<language>\w+)(?P<options>[^\n]*)\n(?P<code>.*?)^```\n"
@@ -100,8 +100,8 @@ def excerpt(printed, paragraphs=None, about=None):
     return "\n".join(filter(None, kept))
 
 
-def screenshot(report, picture):
-    """Save the first screen of a report."""
+def screenshot(report, picture, part=None):
+    """Save the first screen of a report, or the part that a CSS selector picks."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -109,7 +109,15 @@ def screenshot(report, picture):
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.goto(Path(report).resolve().as_uri())
         page.wait_for_function("!document.querySelector('figure.chart:not([data-drawn])')")
-        page.screenshot(path=picture)
+        (page.locator(part).first if part else page).screenshot(path=picture)
+
+
+def drawn_by(page):
+    """The pictures that a page shows and that its hidden examples draw."""
+    text = page.read_text()
+    hidden = "".join(block.code for block in blocks(text) if block.hidden)
+    linked = [(page.parent / link).resolve() for link in re.findall(r"\]\((\S*\.png)\)", text)]
+    return [picture for picture in linked if f'"{picture.name}"' in hidden]
 
 
 def renew(page):
@@ -118,11 +126,9 @@ def renew(page):
     text, names = page.read_text(), {"screenshot": screenshot}
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         outputs = [(block, block.run(names)) for block in blocks(text)]
-        for link in re.findall(r"!\[[^]]*\]\((.*?\.png)\)", text):
-            drawn = Image.open(Path(link).name).convert("RGB")
-            drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(
-                page.parent / link, optimize=True
-            )
+        for picture in drawn_by(page):
+            drawn = Image.open(picture.name).convert("RGB")
+            drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(picture, optimize=True)
     for block, printed in reversed(outputs):
         if block.output is not None:
             text = text[: block.span[0]] + printed + text[block.span[1] :]
@@ -130,7 +136,7 @@ def renew(page):
 
 
 def main(asked):
-    known = {page.stem: page for page in PAGES if blocks(page.read_text())}
+    known = {page.stem: page for page in PAGES if "```" in page.read_text()}
     names = [Path(name).stem for name in asked] or list(known)
     if unknown := set(names) - set(known):
         return f"No page with examples is named {', '.join(unknown)}. Try {', '.join(known)}."
