@@ -52,7 +52,7 @@ def test_newcomers_keep_the_usual_size_and_their_interval_covers_fresh_groups():
     rng, covered, middles = np.random.default_rng(0), [], []
     for _ in range(300):
         members = rng.lognormal(0, 1, (30, 1))
-        drawn = Cluster(members, np.ones(168)).draw(20, 1000, rng)
+        drawn = Cluster(30, members, np.ones(168)).draw(20, 1000, rng)
         low, high = np.quantile(drawn, [0.025, 0.975])
         covered.append(low <= rng.lognormal(0, 1, 20).sum() <= high)
         middles.append(np.median(drawn))

@@ -67,7 +67,7 @@ def test_the_banks_half_hours_give_the_agents_that_its_calls_give(bank):
     report = rows.select("start", Offered="offered", AHT="handle_time")
     found = lk.study(report, time="start", count="Offered", handle_time="AHT", interval="30m")
     assert found.reading.calls == 61_025
-    assert "planning.from_a_report" in [note.key for note in found.capacity.notes]
+    assert "traffic.report_limits" in [note.key for note in found.reading.notes]
     both = bank.staffing.intervals.join(found.staffing.intervals, on="start", how="full")
     gap = both["agents"].fill_null(0) - both["agents_right"].fill_null(0)
     assert (gap.abs() <= 1).mean() >= 0.95
@@ -92,3 +92,60 @@ def test_a_daily_report_is_forecast_by_day_and_claims_no_busy_hour():
     assert found.forecast.mean.sum() == pytest.approx(4850, rel=0.1)
     assert not re.search("busiest hour|in an hour", str(found).lower())
     assert "studies.too_coarse" in [note.key for note in found.notes]
+
+
+@pytest.fixture(scope="module")
+def centre():
+    return lk.study(lk.simulate(kind="centre", days=14).log, channels=5, growth="20%")
+
+
+def facts(result, key):
+    (line,) = [line for line in result.summary().findings if line.key == key]
+    return line.facts
+
+
+def test_a_centres_what_if_is_its_staffing_plan_with_more_calls(centre):
+    before, after = centre.staffing, centre.scenario.staffing
+    assert after.intervals["calls"].to_numpy() == pytest.approx(1.2 * before.intervals["calls"])
+    assert after.agent_hours == before.sensitivity.filter(change=0.2)["agent_hours"].item()
+    said = facts(centre, "planning.restaffed")
+    assert (said["before"], said["after"]) == tuple(
+        (p.agent_hours, p.peak) for p in (before, after)
+    )
+    assert not [
+        line for line in sentences(centre.summary()) if re.search(r"needs \d+ agents", line)
+    ]
+
+
+def test_twenty_times_a_centres_groups_bring_about_twenty_times_its_calls(bank):
+    joining = dict(bank.groups.filter(pl.col("calls") > 2)["cluster"].value_counts().rows())
+    after = bank.what_if(add={name: 20 * count for name, count in joining.items()}).staffing
+    # A few groups tell little of their kind, so the median newcomer is only roughly their mean.
+    assert 15 < after.intervals["calls"].sum() / bank.staffing.intervals["calls"].sum() < 35
+
+
+def test_the_agents_in_place_are_held_against_the_staffing_plan(centre):
+    week, said = centre.staffing.intervals, facts(centre, "planning.too_few_seats")
+    assert (said["short"], said["intervals"]) == ((week["agents"] > 5).sum(), len(week))
+    assert said["level"] < centre.staffing.level
+
+
+def test_a_goal_that_nobody_gave_is_called_assumed_and_is_never_missed(centre, bank):
+    assert "studies.assumed_grade" in [note.key for note in centre.notes]
+    assert bank.service.level < 0.8
+    assert "goal" not in " ".join(bank.service.summary().findings)
+
+
+def test_a_networks_what_if_compares_the_network_with_itself(found):
+    same, grown = (facts(found.what_if(growth=g), "planning.after_change") for g in (0, 2))
+    assert same["after"] == same["before"] == grown["before"]
+    assert grown["after"] == found.what_if(growth=2).network.sites["planned"].sum() > same["after"]
+
+
+def test_a_long_plans_table_adds_up_to_its_figure():
+    log = lk.simulate(days=7, n_groups=12).log
+    page = lk.study(log, channels=3, ahead="3mo").summary()
+    table = page.lead(Table)
+    needed = [row[table.columns.index("Needed in the network")] for row in table.rows]
+    assert page.stats[0].value == str(sum(needed))
+    assert page.lead(Figure).title == "Channels by month"

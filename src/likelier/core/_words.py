@@ -38,13 +38,19 @@ def listed(items: Iterable[str], *, last: str = "and", most: int | None = None) 
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
-def percent(share: float, digits: int = 0) -> str:
+def percent(share: float, digits: int = 0, *, goal: float | None = None) -> str:
     """Write a share as a percentage, never rounding "nearly" into "all" or "none".
 
+    It gets as many more digits as it takes to stay on its own side of a ``goal``.
+
     Example:
-        >>> percent(0.254), percent(0.9999, 1), percent(0.001)
-        ('25%', 'over 99.9%', 'under 1%')
+        >>> percent(0.254), percent(0.9999, 1), percent(0.001), percent(0.7996, goal=0.8)
+        ('25%', 'over 99.9%', 'under 1%', '79.96%')
     """
+    if goal is not None:
+        share, goal = round(share, 9), round(goal, 9)
+        while (round(share, digits + 2) < goal) != (share < goal):
+            digits += 1
     unit = 10.0 ** -(digits + 2)
     if 0 < share < unit / 2:
         return f"under {unit:.{digits}%}"

@@ -22,6 +22,7 @@ from ._queues.formulas import erlang_b as erlang_b
 from ._queues.formulas import erlang_c as erlang_c
 from ._staffing import Staffing as Staffing
 from ._staffing import StaffingGoals as StaffingGoals
+from ._staffing import StaffingModel as StaffingModel
 from ._staffing import plan_staffing as plan_staffing
 from ._what_if import Change as Change
 from ._what_if import Scenarios as Scenarios

@@ -1,15 +1,16 @@
 """What a planner asks for: grades of service, the interval, and the channels in place."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Self
 
 from likelier.core import LikelierError, choose, listed, option
-from likelier.traffic import Traffic
+from likelier.traffic import Load, Traffic
 
 from ._queues import CALL_CENTRE, MOST_CHANNELS, RADIO, TRUNKS, Grade
+from ._tables import SHARED
 
 _INTERVALS = (5, 10, 15, 20, 30, 60)
 
@@ -65,18 +66,29 @@ class Goals:
         return self.grades or ((RADIO,) if by_radio else (TRUNKS,))
 
     @property
+    def service_level(self) -> float | None:
+        """The share of calls to answer in time, if one was asked for."""
+        return self.service.share if self.service in self.grades else None
+
+    @property
     def service(self) -> Grade:
         """The grade for calls that wait for an agent."""
         return next((grade for grade in self.grades if grade.model.queues), CALL_CENTRE)
 
-    def installed_at(self, pools: Collection[str], shared: Collection[str]) -> dict[str, int]:
-        """Give each pool's channels. A single number is for the ``shared`` ones, not for groups."""
+    def installed_at(self, load: Load) -> dict[str, int]:
+        """Give each pool's channels. One number is for each site or the total, not for groups."""
+        pools, shared = load.pools["pool"].to_list(), load.pools.filter(SHARED)["pool"]
         if isinstance(self.installed, Mapping):
             return {
                 choose(name, pools, f"site in {option('channels')}"): count
                 for name, count in self.installed.items()
             }
         return {} if self.installed is None else dict.fromkeys(shared, self.installed)
+
+    def installed_in_all(self, load: Load) -> int | None:
+        """Add up the channels of all sites, if each one's are known."""
+        known, shared = self.installed_at(load), load.pools.filter(SHARED)["pool"]
+        return sum(known[pool] for pool in shared) if known.keys() >= set(shared) else None
 
 
 def _minutes(interval: str | int) -> int:

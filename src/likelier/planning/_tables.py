@@ -17,7 +17,7 @@ _FORMATS = {
     "served": ".1%",
     "queued": ".1%",
     "blame": ".0%",
-    "headroom": "+.0%",
+    "headroom": "+,.0%",
     "erlangs": ",.2f",
     "holding": ",.1f",
     "day": DAY,

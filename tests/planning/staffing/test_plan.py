@@ -181,3 +181,11 @@ def test_a_studys_plan_meets_its_goal_on_fresh_weeks():
     level = weeks.filter((wait > 0) | (talk > 0)).select(((talk > 0) & (wait <= 20)).mean()).item()
     assert level > 0.8
     assert level == pytest.approx(staffing.level, abs=0.03)
+
+
+def test_other_calls_need_what_the_calculator_says_and_strain_the_plan(plan):
+    rows = plan().sensitivity.rows_by_key("change", named=True, unique=True)
+    for change, row in rows.items():
+        erlangs = 10 * (1 + change)
+        assert row["peak"] == CALL_CENTRE.channels(erlangs, 180) == row["agent_hours"] / 65
+        assert row["kept_level"] == pytest.approx(CALL_CENTRE.served(14, erlangs, 180), abs=1e-6)

@@ -68,7 +68,7 @@ ON_STANDARDS = (
     "and second highest of the days' peaks (ITU-T E.500), and take four weeks of calls."
 )
 ON_REPLAYS = (
-    "The real calls of each pool's busiest clock hours, up to ten, are played through its own "
+    "The real calls of each row's busiest clock hours, up to ten, are played through its own "
     "channels in order of arrival, and the formula is applied to the same hours. Together, those "
     "hours need a little less than the very busiest."
 )
@@ -105,8 +105,9 @@ def days_headings(minutes: int) -> dict[str, str]:
 def needs_caption(minutes: int, *, staffed: bool) -> str:
     """Say what the table of needs is sized for."""
     return (
-        f"The plan is for a usual week's busiest {period(minutes)}. The figure at most covers 39 "
-        "weeks in 40. A pool runs out on the first day on which the usual peak misses the grade."
+        f"The plan is for a usual week's busiest {period(minutes)}. Only one week in 40 should "
+        "need more than the figure 'at most'. Channels run out on the first day on which the usual "
+        "peak misses the grade."
     ) + staffed * (
         " Agents are sized here by Erlang C at the peak, for comparison with other tools: the "
         "staffing plan is the one to follow."
@@ -123,10 +124,11 @@ def schedule_caption(minutes: int) -> str:
 
 def months_caption(shown: int, sites: int) -> str:
     """Explain the chart of need against capacity."""
+    alone = "The formula sizes each site on its own. " * (sites > 1)
     which = f" These are the {shown} of the {sites:,} sites that are most in need." * (
         sites > shown
     )
-    return f"The band is a 95% interval, and a dashed line is what is in place.{which}"
+    return f"{alone}The band is a 95% interval, and a dashed line is what is in place.{which}"
 
 
 def needed_stat(pools: pl.DataFrame, span: Span) -> Stat:
@@ -147,16 +149,21 @@ def room_stat(pools: pl.DataFrame, span: Span) -> Iterator[Stat]:
     if span.is_long and worst["runs_out"]:
         when = worst["runs_out"]
         yield Stat("Runs out", f"{when.day} {when:%b %Y}", f"{place(worst)}; by the forecast")
+    elif worst["headroom"] < 0:
+        over = f"{place(worst)} misses the grade at its busiest time in the log; modelled"
+        yield Stat("Room to grow", "None", over)
     else:
-        caption = f"{place(worst)}, from its busiest time in the log"
-        yield Stat("Room to grow", f"{worst['headroom']:+.0%}", caption)
+        caption = f"{place(worst)}, from its busiest time in the log; modelled"
+        yield Stat("Room to grow", f"{worst['headroom']:+,.0%}", caption)
 
 
 def load_stat(top: Row, minutes: int, *, measured: bool) -> Stat:
     """Give the highest load."""
     where = f"{place(top)}, " * (top["kind"] == "site")
-    caption = f"{where}{moment(top['busy_start'])}; {'measured' if measured else 'estimated'}"
-    return Stat(f"Busiest {period(minutes)}", f"{erlangs(top['carried_erlangs'])} Erlangs", caption)
+    how = "measured" if measured else "estimated"
+    caption = f"{where}{moment(top['busy_start'])}; {how}"
+    mean = f"mean {top['resource']} in use over {minutes} minutes"
+    return Stat("Highest load", f"{erlangs(top['carried_erlangs'])} Erlangs", f"{mean}; {caption}")
 
 
 def needed(
@@ -254,7 +261,11 @@ def runs_out(pools: Sequence[Row]) -> str:
 
     cases = (f"{place(pool)}, with {pool['installed']:,}, on {when(pool)}" for pool in pools)
     first = pools[0]
-    return f"By the forecast, the {first['resource']} for {first['grade']} run out: {each(cases)}."
+    alone = ", with each site on its own" * (first["kind"] == "site")
+    return (
+        f"By the forecast{alone}, the {first['resource']} for {first['grade']} run out: "
+        f"{each(cases)}."
+    )
 
 
 @headline
@@ -355,7 +366,7 @@ def replayed(replays: pl.DataFrame) -> Iterator[Sentence]:
     gap = pl.col("replay_channels") - pl.col("formula_channels")
     apart = replays.filter(~pl.col("agrees")).sort(gap.abs(), descending=True, maintain_order=True)
     if len(replays) and apart.is_empty():
-        yield replay_agrees()
+        yield replay_agrees(sites=replays["pool"].n_unique() > 1)
     if more := apart.filter(gap > 0).rows(named=True):
         yield replay_needs_more(more)
     if fewer := apart.filter(gap < 0).rows(named=True):
@@ -363,9 +374,10 @@ def replayed(replays: pl.DataFrame) -> Iterator[Sentence]:
 
 
 @sentence
-def replay_agrees() -> str:
+def replay_agrees(*, sites: bool) -> str:
     """Say that the replay confirms the formulas."""
-    return "A replay of the busiest hours' real calls, pool by pool, bears the formulas out."
+    alone = ", each site on its own," * sites
+    return f"A replay of the busiest hours' real calls{alone} needs about what the formula gives."
 
 
 @alert
@@ -417,21 +429,11 @@ def no_talk() -> str:
 
 
 @sentence
-def from_a_report(step: int) -> str:
-    """Say what counts cannot tell."""
-    return (
-        f"The report has totals for {step} minutes, so each row's load is spread evenly over them. "
-        "It cannot tell peaks within a row, the most calls at once, or how long lines were held "
-        "before the talk, and there are no real calls to replay."
-    )
-
-
-@sentence
-def assumed_duration() -> str:
+def assumed_duration(seconds: float) -> str:
     """Say that the load rests on an assumption."""
     return (
-        f"Every call is taken to last {option('mean_duration')}, so load is an estimate, and there "
-        "is no peak of calls at once and no replay."
+        f"Every call is taken to last {seconds:,g} s, as {option('mean_duration')} says. So load "
+        "is an estimate, and there is no peak of calls at once and no replay."
     )
 
 

@@ -54,8 +54,7 @@ def plan_capacity(traffic: Traffic, load: Load, goals: Goals, future: Future) ->
         resource: sorted(measure_demand(load, timeline, resource, names), key=_busiest_first)
         for resource in dict.fromkeys(resources.values())
     }
-    shared = load.pools.filter(SHARED)["pool"]
-    installed = goals.installed_at(load.pools["pool"].to_list(), shared.to_list())
+    installed = goals.installed_at(load)
     sizable = reading.last - reading.first >= _LEAST_COVER * timedelta(minutes=goals.minutes)
     wanted = {resource for resource, pools in demands.items() if any(d.seconds for d in pools)}
     outlooks = {d: o for pools in demands.values() for d, o in look_ahead(pools, future).items()}
@@ -132,10 +131,8 @@ def _notes(
     reading = traffic.reading
     if needs and AGENTS in idle:
         yield _text.no_talk()
-    if reading.step:
-        yield _text.from_a_report(reading.step)
-    elif not measured:
-        yield _text.assumed_duration()
+    if needs and not (measured or reading.step):
+        yield _text.assumed_duration(needs[0].demand.holding)
     if needs and not any(need.outlook for need in needs):
         yield _text.no_outlook(FEWEST_DAYS)
     following = (n.demand for n in needs if n.outlook and n.outlook.mean is None)

@@ -18,6 +18,7 @@ from . import _plot, _text
 from .needs import PLANNED, Need, worst_first
 
 _MOST_CHARTED_MONTHS = 4
+_JUDGED = "^(installed|served|headroom|runs_out.*)$"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,17 +118,21 @@ class Chapter:
         headings = {
             "ahead_channels": f"Needed {ahead}",
             "upper_channels": "Needed at most",
-            "channels": f"Needed in the log's {busiest}",
             "ahead_erlangs": f"Peak {ahead} (Erlangs)",
+            "channels": f"Needed in the log's {busiest}",
             "installed": "In place",
-            "served": f"Served in the log's {busiest}",
-            "headroom": "Room to grow from it",
+            "served": "Served then (modelled)",
+            "headroom": "Room to grow from then",
             "runs_out": "Runs out",
             "runs_out_earliest": "At the earliest",
             "runs_out_latest": "At the latest",
         }
         caption = _text.needs_caption(self.minutes, staffed=self.staffed)
         shared = self.needs.filter(SHARED)
+        if self.staffed:  # the staffing judges the agents in place
+            shared = shared.with_columns(
+                pl.when(pl.col("resource") != AGENTS).then(pl.col(_JUDGED))
+            )
         yield replace(pool_table("Needed", shared, headings, caption), name="needs")
         yield self._load_table()
         yield self._standards_table()

@@ -9,6 +9,10 @@ from likelier.planning._text import Row
 from likelier.planning._units import HOUR
 
 _KINDS = ("outage", "surge", "lull")
+ON_OUTAGES = (
+    "An outage is a time without calls when many are usual. The log cannot tell whether the system "
+    "was down or closed, or whether its records are missing."
+)
 
 
 def findings(spells: pl.DataFrame) -> Iterator[Sentence]:
@@ -26,8 +30,11 @@ def findings(spells: pl.DataFrame) -> Iterator[Sentence]:
 @headline
 def incidents(counts: Mapping[str, int]) -> str:
     """Say what was left out."""
-    found = listed(counted(count, kind) for kind, count in counts.items())
-    return f"The log has {found}, which the forecast and the plan leave out."
+    found = listed(
+        counted(count, kind) + " (no calls on record)" * (kind == "outage")
+        for kind, count in counts.items()
+    )
+    return f"The log has {found}. The forecast and the plan leave those hours out."
 
 
 @sentence

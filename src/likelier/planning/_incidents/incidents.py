@@ -64,6 +64,7 @@ class Incidents(Result):
             ("What", "From", "To", "Hours", "Calls", "Usual calls"),
             self.spells.select(kind, "start", "end", hours.alias("hours"), "calls", "usual").rows(),
             {"Hours": ".1f", "Calls": ",.0f", "Usual calls": ",.0f"},
+            _text.ON_OUTAGES * ("outage" in self.spells["kind"]),
             name="incidents",
             spans=("From", "To"),
         )

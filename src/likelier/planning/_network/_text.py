@@ -55,7 +55,11 @@ def stats(sites: pl.DataFrame, grade: Grade, radio: Radio, when: str) -> list[St
     if known := sites["installed"].count():
         short = (sites["planned"] > sites["installed"]).sum()
         found.append(
-            Stat("Sites short", f"{short:,} of {known:,}", "of those whose channels you gave")
+            Stat(
+                "Sites short",
+                f"{short:,} of {known:,}",
+                f"{when}, of those whose channels you gave",
+            )
         )
     return found
 
@@ -83,16 +87,21 @@ def network_needs(
 
 
 def judged(
-    sites: pl.DataFrame, priorities: pl.DataFrame, grade: Grade, queued: float, served: float
+    sites: pl.DataFrame,
+    priorities: pl.DataFrame,
+    grade: Grade,
+    queued: float,
+    served: float,
+    when: str,
 ) -> Iterator[Sentence]:
     """Say how the replayed channels did, and which are too few."""
     known = sites["installed"].count()
     if short := sites.filter(pl.col("planned") > pl.col("installed")).rows(named=True):
-        yield sites_short(short, str(grade))
+        yield sites_short(short, str(grade), when)
     limit = grade.wait if grade.model.queues else None
     yield replayed(known, len(sites), queued, 1 - served, limit, 1 - grade.share)
     if missing := sites.filter("misses").sort("served").rows(named=True):
-        yield sites_miss(missing, str(grade))
+        yield sites_miss(missing, str(grade), grade.share)
     top = sites.sort("blame", descending=True, maintain_order=True).row(0, named=True)
     if len(sites) > 1 and top["blame"]:
         yield bottleneck(top)
@@ -102,10 +111,10 @@ def judged(
 
 
 @alert
-def sites_short(sites: Sequence[Row], grade: str) -> str:
+def sites_short(sites: Sequence[Row], grade: str, when: str) -> str:
     """Name every site that has less than the plan."""
     cases = (f"{place(s)} has {s['installed']:,} and needs {s['planned']:,}" for s in sites)
-    return f"Too few voice channels for {grade}: {each(cases)}."
+    return f"Too few voice channels for {grade} {when}: {each(cases)}."
 
 
 @headline
@@ -116,19 +125,20 @@ def replayed(
     channels = "the channels in place" if known else "what each site needs alone"
     if 0 < known < sites:
         channels = f"the channels you gave (no limit at the other {counted(sites - known, 'site')})"
-    fate = f"{percent(queued, 1)} of calls are lost"
+    failed = percent(late, 1, goal=allowed)
+    fate = f"{failed} of calls are lost"
     if limit is not None:
-        fate = f"{percent(queued, 1)} of calls queue and {percent(late, 1)} wait over {limit:g} s"
-    return (
-        f"Replayed with {channels}, {fate} in the network's busiest hours; the grade allows "
-        f"{100 * allowed:.6g}%."
-    )
+        fate = f"{percent(queued, 1)} of calls queue and {failed} wait over {limit:g} s"
+    if not queued:
+        fate = "every call starts at once"
+    allows = f"; the grade allows {100 * allowed:.6g}%" * (queued > 0)
+    return f"When the log's busiest hours are replayed with {channels}, {fate}{allows}."
 
 
 @sentence
-def sites_miss(sites: Sequence[Row], grade: str) -> str:
+def sites_miss(sites: Sequence[Row], grade: str, goal: float) -> str:
     """Name the sites whose calls fare too badly."""
-    cases = (f"{place(site)} ({percent(site['served'], 1)})" for site in sites)
+    cases = (f"{place(site)} ({percent(site['served'], 1, goal=goal)})" for site in sites)
     return f"In that replay, too few calls are served as {grade} asks at {listed(cases, most=30)}."
 
 

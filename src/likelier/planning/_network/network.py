@@ -75,7 +75,9 @@ class RadioNetwork(Result):
         """Give the plan, then say who waits and why."""
         findings = [
             _text.planned(self.sites, self._grade, self._when),
-            *_text.judged(self.sites, self.priorities, self._grade, self.queued, self.served),
+            *_text.judged(
+                self.sites, self.priorities, self._grade, self.queued, self.served, self._when
+            ),
         ]
         stats = _text.stats(self.sites, self._grade, self._radio, self._when)
         return Section("The whole network", findings, list(self._blocks()), self.notes, stats)

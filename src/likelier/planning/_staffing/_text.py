@@ -22,12 +22,18 @@ CHART = (
     "the forecast's error."
 )
 
+SENSITIVITY = (
+    "Modelled for next week, with every interval's calls changed by the same share. The last "
+    "column keeps the agents that are planned for the forecast."
+)
+
 
 class Verdict(NamedTuple):
     """What a roster delivers. The ``worst`` interval is its start, and people given and needed."""
 
     first: date
     last: date
+    goal: float
     within: float
     level: float
     abandoned: float | None
@@ -36,6 +42,12 @@ class Verdict(NamedTuple):
     empty: int
     worst: tuple[datetime, float, int] | None
     shrinkage: float
+
+
+def when_peak(start: datetime, ties: int, minutes: int) -> str:
+    """Name the peak, and count the other intervals that need as many agents."""
+    others = counted(ties, "other hour" if minutes == 60 else "other interval")
+    return moment(start) + f" and {others}" * (ties > 0)
 
 
 @headline
@@ -55,11 +67,29 @@ def last_week(hours: float, level: float, within: float) -> str:
     )
 
 
+@alert
+def too_few_seats(
+    seats: int, short: int, intervals: int, level: float, goal: float, within: float
+) -> str:
+    return (
+        f"The plan needs more than the {counted(seats, 'agent')} that you gave in {short:,} of "
+        f"next week's {intervals:,} open intervals. With no more than that on the phones, "
+        f"{percent(level, goal=goal)} of the week's calls would be answered within {within:g} s "
+        "(modelled)."
+    )
+
+
+@headline
+def enough_seats(seats: int) -> str:
+    return f"Next week's plan never needs more than the {counted(seats, 'agent')} that you gave."
+
+
 @sentence
 def to_roster(shrinkage: float, hours: float, peak: int) -> str:
     return (
         f"With {100 * shrinkage:g}% shrinkage (paid time away from the phones), that means "
-        f"rostering {hours:,.0f} hours, and {counted(peak, 'person', 'people')} at the peak."
+        f"rostering {hours:,.0f} hours, and {counted(peak, 'person', 'people')} at the peak. Each "
+        "interval is rounded up to whole people."
     )
 
 
@@ -102,7 +132,7 @@ def shifts(
     proof = (
         f"The search was cut short, and a cover up to {100 * gap:.2g}% cheaper may exist."
         if gap
-        else "No cover is cheaper (gap 0%)."
+        else "No other choice of these shifts is cheaper."
     )
     return (
         f"Up to {day(last, year=False)}, {counted(count, 'shift')} of {paid:,.0f} paid hours in all"
@@ -135,8 +165,8 @@ def _delivers(verdict: Verdict) -> str:
     if verdict.shrinkage:
         text += f", less {100 * verdict.shrinkage:g}% shrinkage,"
     text += (
-        f" the model expects it to answer {percent(verdict.level)} of calls within "
-        f"{verdict.within:g} s"
+        f" the model expects it to answer {percent(verdict.level, goal=verdict.goal)} of calls "
+        f"within {verdict.within:g} s"
     )
     text += "." if verdict.abandoned is None else f", and {percent(verdict.abandoned)} to hang up."
     if verdict.worst:
@@ -175,7 +205,10 @@ def unrecorded_would_cost(seconds: float, model: str, hours: float) -> str:
 
 @sentence
 def calls_while_closed(share: float) -> str:
-    return f"No agents are planned for the {percent(share)} of calls that come while it is closed."
+    return (
+        f"No agents are planned for the {percent(share)} of calls that are expected while the "
+        "centre is closed."
+    )
 
 
 @sentence

@@ -23,6 +23,7 @@ class StaffingGoals:
         shifts: The kinds of shift with which to cover them.
         roster: A roster to judge.
         files: The files that were read for these.
+        seats: The most agents who can be on the phones at once, if that is known.
     """
 
     shrinkage: float = 0.0
@@ -31,6 +32,7 @@ class StaffingGoals:
     shifts: Shifts | None = None
     roster: Roster | None = None
     files: tuple[str, ...] = ()
+    seats: int | None = None
 
     @classmethod
     def read(

@@ -22,10 +22,12 @@ from .history import answered_slots, last_week_agents, talk_by_hour
 from .opening_hours import OpeningHours
 from .roster import Roster
 from .staffing import Staffing
+from .tables import agent_hours, per_call
 
 _SHIFTS_WITH_BREAKS = timedelta(weeks=5)  # a longer programme outgrows the time limit
 _NOTABLE_SHARE = 0.005  # of the calls
 _TYPICAL_WRAP = 30.0  # seconds, to show what unrecorded work would cost
+_CHANGES = (-0.2, -0.1, 0.0, 0.1, 0.2, 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +109,11 @@ def plan_staffing(
         roster = _judge(goals.roster, future, past, calendar, centre, grade, goals)
     begins = max(ahead["start"][0], intervals["start"][0] - timedelta(days=6))
     week = intervals.filter(pl.col("start") < begins + timedelta(days=7))
+    if goals.seats:
+        seated = np.minimum(week["agents"].to_numpy(), goals.seats)
+        week = week.with_columns(
+            seated_level=UncertainDemand.of(week, centre).outcome(seated).level
+        )
     notes = [
         *_assumptions(week, centre, queue, grade, goals),
         *_closed_calls(ahead, future, goals),
@@ -125,6 +132,7 @@ def plan_staffing(
         open=str(calendar.planned),
         cover=cover,
         roster=roster,
+        sensitivity=_sensitivity(week, centre, grade, goals),
         notes=notes,
     )
 
@@ -206,6 +214,27 @@ def _with_last_week(
     agents = agents * minutes / 60 / week["hours"].to_numpy()
     level = UncertainDemand.of(week, centre).outcome(agents).level
     return week.with_columns(last_week=agents, last_week_level=level)
+
+
+def _sensitivity(
+    week: pl.DataFrame, centre: Centre, grade: Grade, goals: StaffingGoals
+) -> pl.DataFrame:
+    """Staff the week again for more and for fewer calls, and try its own agents on them too."""
+    changed = pl.DataFrame({"change": _CHANGES}).join(week, how="cross", maintain_order="left")
+    changed = changed.with_columns(pl.col("calls", "deviation") * (1 + pl.col("change")))
+    demand = UncertainDemand.of(changed, centre)
+    agents = demand.agents(grade.share, goals.max_occupancy)
+    changed = changed.with_columns(
+        agents=agents,
+        rostered=rostered(agents, goals.shrinkage),
+        level=demand.outcome(changed["agents"].to_numpy()).level,
+    )
+    return changed.group_by("change", maintain_order=True).agg(
+        peak=pl.max("agents"),
+        agent_hours=agent_hours("agents"),
+        rostered_hours=agent_hours("rostered"),
+        kept_level=per_call("level"),
+    )
 
 
 def _assumptions(

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from likelier.core import Block, Chart, Figure, Result, Section, Stat, moment, percent
+from likelier.core import Block, Chart, Figure, Result, Section, Stat, Table, percent
 from likelier.planning._queues import Grade
 from likelier.planning._units import SLOTS_AN_HOUR
 
@@ -45,6 +45,9 @@ class Staffing(Result):
         gap: The most, as a share of the shifts' cost, that any other cover could save.
         roster: If one was given, for each ``start``: the ``calls``, the people ``given`` and
             ``needed``, and the ``level``, ``abandoned`` and ``occupancy`` to expect of those given.
+        sensitivity: For a ``change`` of the first week's calls: the ``peak``, ``agent_hours`` and
+            ``rostered_hours`` that they would need, and the ``kept_level`` of service if the plan
+            stayed as it is.
     """
 
     goal: str
@@ -61,6 +64,7 @@ class Staffing(Result):
     shifts: pl.DataFrame | None
     gap: float | None
     roster: pl.DataFrame | None
+    sensitivity: pl.DataFrame
     _week: pl.DataFrame
     _grade: Grade
     _goals: StaffingGoals
@@ -80,6 +84,7 @@ class Staffing(Result):
         open: str,
         cover: Cover | None,
         roster: pl.DataFrame | None,
+        sensitivity: pl.DataFrame,
         notes: Sequence[str],
     ) -> Self:
         """Sum up the first ``week`` of the intervals."""
@@ -101,6 +106,7 @@ class Staffing(Result):
             shifts=cover.shifts if cover else None,
             gap=cover.gap if cover else None,
             roster=roster,
+            sensitivity=sensitivity,
             _week=week,
             _grade=grade,
             _goals=goals,
@@ -112,6 +118,11 @@ class Staffing(Result):
     def days(self) -> pl.DataFrame:
         """For each open ``day``: its ``calls``, ``peak``, hours and expected ``level``."""
         return tables.totals(self.intervals, "1d").rename({"start": "day"})
+
+    @property
+    def roster_level(self) -> float | None:
+        """The share of calls that the roster, if one was given, is expected to answer in time."""
+        return None if self.roster is None else float(self.roster.select(_LEVEL).item())
 
     def plot(self) -> Chart:
         """Chart the first week's agents, beside the roster that was given or else last week's."""
@@ -130,17 +141,18 @@ class Staffing(Result):
 
     def _stats(self) -> Iterator[Stat]:
         top = _peak(self._week)
-        peak, hours = f"on the phones, {moment(top['start'])}", f"on the phones, for {self.goal}"
+        ties = len(self._week.filter(agents=self.peak)) - 1
+        peak = f"on the phones, {_text.when_peak(top['start'], ties, self.minutes)}"
+        hours = f"on the phones, for {self.goal}"
         if self.shrinkage:
             peak += f"; {top['rostered']:,} to roster"
             hours += f"; {self.rostered_hours:,.0f} to roster"
         how = "modelled" if self.checked else "modelled, unchecked"
         yield Stat("Agents at next week's peak", f"{self.peak:,}", f"{how}; {peak}")
         yield Stat("Agent-hours next week", f"{self.agent_hours:,.0f}", f"{how}; {hours}")
-        if self.roster is not None:
-            level = self.roster.select(_LEVEL).item()
+        if (level := self.roster_level) is not None:
             caption = f"{how}; answered within {self._grade.wait:g} s"
-            yield Stat("Service with your roster", percent(level), caption)
+            yield Stat("Service with your roster", percent(level, goal=self._grade.share), caption)
 
     def _findings(self) -> Iterator[str]:
         week, top = self._week, _peak(self._week)
@@ -157,6 +169,16 @@ class Staffing(Result):
         shares = week.select(pl.sum("calls"), per_call("abandoned")).row(0)
         occupancy = week.select(agent_hours("agents", "occupancy")).item() / self.agent_hours
         yield _text.expected(self.model, self._grade.wait, self.level, occupancy, *shares)
+        if seats := self._goals.seats:
+            short = len(week.filter(pl.col("agents") > seats))
+            level = week.select(per_call("seated_level")).item()
+            yield (
+                _text.too_few_seats(
+                    seats, short, len(week), level, self._grade.share, self._grade.wait
+                )
+                if short
+                else _text.enough_seats(seats)
+            )
         if self.roster is not None:
             yield self._roster_finding(self.roster)
         elif "last_week" in week:
@@ -183,6 +205,7 @@ class Staffing(Result):
             _text.Verdict(
                 days[0],
                 days[-1],
+                self._grade.share,
                 self._grade.wait,
                 level,
                 abandoned,
@@ -207,12 +230,16 @@ class Staffing(Result):
         if self._overrun:
             yield _text.overrun(self._overrun)
 
+    def _by_day(self, *, lead: bool) -> Table:
+        return tables.by_period(self._week, "1d", self.shrinkage, lead=lead)
+
     def _blocks(self) -> Iterator[Block]:
         yield Figure("Agents needed next week", self.plot, _text.CHART, lead=True)
-        yield tables.by_period(self._week, "1d", self.shrinkage, lead=True)
+        yield self._by_day(lead=True)
         yield tables.grid(self._week, "agents", "Agents on the phones", self.minutes)
         if self.shrinkage:
             yield tables.grid(self._week, "rostered", "People to roster", self.minutes)
+        yield tables.sensitivity(self.sensitivity, self.shrinkage)
         if len(self.intervals) > len(self._week):
             yield tables.by_period(self.intervals, "1w", self.shrinkage, lead=False)
         if self.roster is not None:

@@ -1,15 +1,18 @@
 """A staffing plan's frames, summed up and laid out for a reader."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import polars as pl
 
 from likelier.core import DAY, Table
 
+from . import _text
+
 _HEADINGS = {
     "start": ("Start", ""),
-    "calls": ("Calls offered", ",.0f"),
-    "peak": ("Peak", ""),
+    "calls": ("Calls to answer", ",.0f"),
+    "peak": ("Agents at the peak", ""),
     "agent_hours": ("Agent-hours", ",.0f"),
     "rostered_hours": ("Hours to roster", ",.0f"),
     "last_week": ("Hours last week", ",.0f"),
@@ -23,6 +26,8 @@ _HEADINGS = {
     "level": ("Expected service", ".0%"),
     "abandoned": ("Abandoned", ".1%"),
     "occupancy": ("Occupancy", ".0%"),
+    "change": ("Calls", "+.0%"),
+    "kept_level": ("Service if the plan is kept", ".0%"),
     "shift": ("Shift", ""),
     "end": ("End", ""),
     "break_start": ("Break from", "%H:%M"),
@@ -72,6 +77,13 @@ def grid(week: pl.DataFrame, column: str, title: str, minutes: int) -> Table:
     return Table(
         f"{title}, by day and time", wide.columns, wide.rows(), caption=caption, name=title
     )
+
+
+def sensitivity(frame: pl.DataFrame, shrinkage: float) -> Table:
+    table = _table(
+        "If calls differ from the forecast", frame.drop([] if shrinkage else "rostered_hours")
+    )
+    return replace(table, caption=_text.SENSITIVITY, name="sensitivity")
 
 
 def intervals(frame: pl.DataFrame) -> Table:

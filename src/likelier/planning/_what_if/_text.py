@@ -36,44 +36,57 @@ def change(asked: Change) -> str:
 
 def table_caption(minutes: int) -> str:
     """Say what the change is applied to."""
-    return f"For each pool on its own, in the log's busiest {period(minutes)}."
+    return f"By the formula, for each place on its own, in the log's busiest {period(minutes)}."
 
 
-def slider_caption(fixed: str | None) -> str:
+def slider_caption(fixed: str | None, *, network: bool) -> str:
     """Explain the sliders."""
     return (
         "New groups are like the cluster's own in size, hours and sites. Growth applies to all "
-        "traffic. Each pool is sized on its own, and the ranges are 95% intervals for the peak of "
-        "another period like the log's."
-    ) + (f" Throughout, {fixed}." if fixed else "")
+        "traffic. The ranges are 95% intervals for the peak of another period like the log's."
+        + " The formula sizes each site on its own; the network as a whole may need more." * network
+        + (f" Throughout, {fixed}." if fixed else "")
+    )
+
+
+@headline
+def restaffed(change: str, goal: str, after: tuple[float, int], before: tuple[float, int]) -> str:
+    """Give next week's agent-hours and peak, after the change and before."""
+    return (
+        f"If {change}, {goal} takes {after[0]:,.0f} agent-hours next week, with "
+        f"{counted(after[1], 'agent')} at the peak. Without the change, it takes {before[0]:,.0f} "
+        f"and {before[1]:,}."
+    )
+
+
+@headline
+def roster_after(level: float, goal: float, within: float) -> str:
+    """Say what the roster that was given would do."""
+    return (
+        f"After that change, your roster would answer {percent(level, goal=goal)} of calls within "
+        f"{within:g} s (modelled)."
+    )
 
 
 def findings(
-    change: str,
-    pools: pl.DataFrame,
-    targets: Collection[str],
-    freed: int,
-    replayed: pl.DataFrame | None,
-    minutes: int,
+    change: str, pools: pl.DataFrame, targets: Collection[str], before: int, minutes: int
 ) -> Iterator[Sentence]:
     """Say what one grade takes after a change, and name each pool that would fail it.
 
     Args:
         change: The change in words.
-        pools: The pools' outcomes.
+        pools: The pools' outcomes, with the channels that are ``planned`` for each.
         targets: The sites that took over others.
-        freed: The channels that the retired sites needed.
-        replayed: The sites of the network's replay, if there is one.
+        before: The channels that all sites needed without the change.
         minutes: The length of an interval.
     """
-    needed = dict(replayed.select("site", "planned").rows()) if replayed is not None else {}
-    counts = [needed.get(pool, alone) for pool, alone in pools.select("pool", "channels").rows()]
-    pools = pools.with_columns(planned=pl.Series(counts))
     shared = pools.filter(SHARED)
     order = pl.col("pool").is_in(list(targets)), "erlangs"
     top = shared.sort(order, descending=True, maintain_order=True).row(0, named=True)
-    after, before, planned = shared.select(pl.sum("channels", "today_channels", "planned")).row(0)
-    yield after_change(change, top, len(shared), after, before + freed, planned)
+    alone, planned = shared.select(pl.sum("channels", "planned")).row(0)
+    yield after_change(change, top, len(shared), planned, before, minutes)
+    if planned > alone:
+        yield replay_adds(alone, planned)
     yield load_after(top, minutes)
     known = pools.drop_nulls("installed").sort("served", maintain_order=True)
     if short := known.filter(pl.col("planned") > pl.col("installed")).rows(named=True):
@@ -83,27 +96,32 @@ def findings(
 
 
 @headline
-def after_change(change: str, top: Row, sites: int, after: int, before: int, planned: int) -> str:
-    """Give the needs of the pool that the change is about, and of all sites."""
-    who = place(top) + " on its own" * (top["planned"] > top["channels"])
-    text = (
-        f"If {change}, {who} needs {amount(top['channels'], top)} for {top['grade']} (95% "
-        f"interval {top['low_channels']:,} to {top['high_channels']:,}), against "
-        f"{top['today_channels']:,} in the log."
+def after_change(change: str, top: Row, sites: int, after: int, before: int, minutes: int) -> str:
+    """Give the need of all sites together, beside the same figure without the change."""
+    who = f"the {sites:,} sites need" if sites > 1 else f"{place(top)} needs"
+    return (
+        f"If {change}, {who} {amount(after, top)} for {top['grade']} in the log's busiest "
+        f"{period(minutes)}{'s' * (sites > 1)}, against {before:,} without the change."
     )
-    if sites > 1:
-        text += f" Each on its own, the {sites:,} sites need {after:,}, against {before:,}."
-    if planned > after:
-        text += f" By a replay of the network, plan for {planned:,}."
-    return text
+
+
+@sentence
+def replay_adds(alone: int, planned: int) -> str:
+    """Tell the network's figure from the sum of the sites' own."""
+    return (
+        f"The formula gives {alone:,} of those, and a replay of real calls through the network "
+        f"adds {planned - alone:,}."
+    )
 
 
 @sentence
 def load_after(top: Row, minutes: int) -> str:
-    """Give that pool's load."""
+    """Describe the busiest site, or the one that takes over another."""
     return (
         f"The busiest {period(minutes)} for {place(top)} then has {erlangs(top['erlangs'])} "
-        f"Erlangs ({erlangs(top['low_erlangs'])} to {erlangs(top['high_erlangs'])})."
+        f"Erlangs (95% interval {erlangs(top['low_erlangs'])} to {erlangs(top['high_erlangs'])}), "
+        f"for which the formula gives {amount(top['channels'], top)} ({top['low_channels']:,} to "
+        f"{top['high_channels']:,})."
     )
 
 
@@ -118,7 +136,7 @@ def would_fail(change: str, pools: Sequence[Row]) -> str:
 @headline
 def would_hold(worst: Row, known: int) -> str:
     """Say that what is in place would do."""
-    which = f", the least of the {known:,} pools whose {worst['resource']} you gave" * (known > 1)
+    which = f", the least of the {known:,} whose {worst['resource']} you gave" * (known > 1)
     return (
         f"After that change, the {amount(worst['installed'], worst)} of {place(worst)} would still "
         f"serve {percent(worst['served'], 1)} of calls as {worst['grade']} asks{which}."

@@ -16,10 +16,12 @@ class Cluster:
     """Groups that keep the same hours.
 
     Attributes:
+        size: The number of groups, with those that held nothing and so are no members here.
         seconds: Members by pools: the seconds that each held there during the log.
         week: The Erlangs in each hour of the week that one such second stands for.
     """
 
+    size: int
     seconds: Floats
     week: Floats
 

@@ -15,13 +15,15 @@ from likelier.planning._demand import Demand
 from likelier.planning._network import NetworkModel, merge_sites
 from likelier.planning._outlook import UPPER, peak_error
 from likelier.planning._queues import Floats, Grade
+from likelier.planning._staffing import Staffing, StaffingModel
+from likelier.planning._units import HOURS_A_WEEK
 from likelier.traffic import OTHER, Load, Traffic
 
 from . import _text
 from .carry_over import carry_over, seconds_by_hour
 from .change import Change
 from .newcomers import Cluster
-from .what_if import OUTCOMES, WhatIf
+from .what_if import OUTCOMES, Unchanged, WhatIf
 
 _DRAWS = 1000
 _NORMAL_SCORES = ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
@@ -35,6 +37,7 @@ class Scenarios:
     Attributes:
         leading: The grades whose findings go on the first screen.
         held: By site, or the total: the seconds that all groups held there.
+        staffing: What a call centre's agents are planned by, in place of their ``needs``.
     """
 
     needs: tuple[Need, ...]
@@ -44,6 +47,7 @@ class Scenarios:
     clusters: Mapping[str, Cluster]
     traffic: Traffic
     network: NetworkModel | None
+    staffing: StaffingModel | None
     seed: int
 
     @classmethod
@@ -51,6 +55,7 @@ class Scenarios:
         cls,
         capacity: Capacity,
         network: NetworkModel | None,
+        staffing: StaffingModel | None,
         traffic: Traffic,
         load: Load,
         clusters: Mapping[str, Sequence[int]],
@@ -71,9 +76,12 @@ class Scenarios:
             carried = carry_over(parts, begun.sum(axis=0), seconds_by_hour(load, timeline))
             for (name, rows), hourly in zip(members.items(), carried, strict=True):
                 week = timeline.usual_week(hourly) / 3600
-                described[name] = Cluster(seconds[rows], week / seconds[rows].sum())
+                described[name] = Cluster(
+                    len(clusters[name]), seconds[rows], week / seconds[rows].sum()
+                )
         held = dict(zip(pools, seconds.sum(axis=0).tolist(), strict=True))
-        return cls(needs, capacity._leading, minutes, held, described, traffic, network, seed)
+        leading = capacity._leading
+        return cls(needs, leading, minutes, held, described, traffic, network, staffing, seed)
 
     def checked(self, change: Change) -> Change:
         """Refuse a change that this log cannot answer, and spell its names as the log does."""
@@ -102,6 +110,8 @@ class Scenarios:
             move=change.move,
             needs=pl.DataFrame(rows, OUTCOMES),
             network=network,
+            staffing=self._restaff(change),
+            _unchanged=self._unchanged,
             _minutes=self.minutes,
             _leading=tuple(map(str, self.leading)),
             _retired=tuple(_before(n) for n in self.needs if n.demand.pool in change.move),
@@ -133,11 +143,7 @@ class Scenarios:
 
     def loads(self, needs: Sequence[Need], add: Mapping[str, int]) -> dict[Demand, Floats]:
         """Give the median and the interval of the busiest load, once the groups are added."""
-        added = [
-            (cluster, cluster.draw(add[name], _DRAWS, np.random.default_rng([self.seed, at])))
-            for at, (name, cluster) in enumerate(self.clusters.items())
-            if add.get(name)
-        ]
+        added = self._newcomers(add)
         columns = {pool: at for at, pool in enumerate(self.held)}
         loads = {}
         for demand in dict.fromkeys(need.demand for need in needs):
@@ -149,6 +155,36 @@ class Scenarios:
             factors = np.exp(self._errors[demand] * _NORMAL_SCORES)
             loads[demand] = np.quantile(peaks * factors, _QUANTILES)
         return loads
+
+    def _newcomers(self, add: Mapping[str, int]) -> list[tuple[Cluster, Floats]]:
+        return [
+            (cluster, cluster.draw(add[name], _DRAWS, np.random.default_rng([self.seed, at])))
+            for at, (name, cluster) in enumerate(self.clusters.items())
+            if add.get(name)
+        ]
+
+    def _restaff(self, change: Change) -> Staffing | None:
+        """Raise each hour's calls by the share of its usual load that the median newcomers add."""
+        if self.staffing is None:
+            return None
+        more, usual = np.zeros(HOURS_A_WEEK), np.zeros(HOURS_A_WEEK)
+        for cluster, drawn in self._newcomers(change.add):
+            more += np.median(drawn.sum(axis=1)) * cluster.week
+        for cluster in self.clusters.values():
+            usual += cluster.seconds.sum() * cluster.week
+        share = np.divide(more, usual, out=np.zeros(HOURS_A_WEEK), where=usual > 0)
+        hours = (
+            self.staffing.ahead["start"] - self.needs[0].demand.timeline.start
+        ).dt.total_hours()
+        return self.staffing.plan(
+            (1 + share[hours.to_numpy() % HOURS_A_WEEK]) * (1 + change.growth)
+        )
+
+    @cached_property
+    def _unchanged(self) -> Unchanged:
+        peaks = {need.demand: need.demand.busy.erlangs for need in self.needs}
+        network = self.network.after(self.needs, peaks, {}) if self.network else None
+        return Unchanged(network, self.staffing.unchanged if self.staffing else None)
 
     @cached_property
     def _errors(self) -> dict[Demand, float]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from likelier.core import Widget, capital, counted
 from likelier.planning._capacity import Need
+from likelier.planning._demand import AGENTS
 from likelier.planning._queues import Floats
 from likelier.planning._tables import what
 from likelier.planning._text import place
@@ -21,19 +22,29 @@ _LEAST_GROWTH, _MOST_GROWTH = -0.5, 2.0
 _MOST_ERLANGS = 3000
 
 
-def sliders(scenarios: Scenarios, asked: Change) -> Widget:
-    """Offer sliders that start at the change that was asked for."""
+def sliders(scenarios: Scenarios, asked: Change) -> Widget | None:
+    """Offer sliders that start at the change that was asked for, if they have anything to size."""
+    if not _sized(scenarios):
+        return None
     asked = scenarios.checked(asked)
     fixed = Change(dict(list(asked.add.items())[1:]), move=asked.move)
-    caption = _text.slider_caption(_text.change(fixed) if fixed != Change() else None)
+    caption = _text.slider_caption(
+        _text.change(fixed) if fixed != Change() else None, network=scenarios.network is not None
+    )
     return Widget("what-if", "Try a change", partial(_data, scenarios, asked, fixed), caption)
+
+
+def _sized(scenarios: Scenarios) -> list[Need]:
+    """Leave out single groups, and agents who have a staffing plan."""
+    shared = (need for need in scenarios.needs if need.demand.kind != "group")
+    return [n for n in shared if not (scenarios.staffing and n.demand.resource == AGENTS)]
 
 
 def _data(scenarios: Scenarios, asked: Change, fixed: Change) -> dict[str, Any]:
     """Work out the loads for each cluster and number of groups. Growth only scales them."""
     before = {(need.demand.pool, need.grade): need for need in scenarios.needs}
     scenarios = scenarios.moved(asked.move)
-    shared = [need for need in scenarios.needs if need.demand.kind != "group"]
+    shared = _sized(scenarios)
     start = scenarios.loads(shared, asked.add)
 
     def room(need: Need) -> tuple[bool, float]:
@@ -62,7 +73,7 @@ def _data(scenarios: Scenarios, asked: Change, fixed: Change) -> dict[str, Any]:
         "steps": steps,
         "step": steps.index(count),
         "clusters": [
-            f"{name} ({counted(len(c.seconds), 'group')})" for name, c in scenarios.clusters.items()
+            f"{name} ({counted(c.size, 'group')})" for name, c in scenarios.clusters.items()
         ],
         "cluster": names.index(cluster) if cluster else 0,
         "growth": {

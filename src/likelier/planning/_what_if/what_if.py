@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import polars as pl
 
 from likelier.core import Block, Result, Section, Sentence
+from likelier.planning._demand import AGENTS
 from likelier.planning._network import RadioNetwork
+from likelier.planning._staffing import Staffing
 from likelier.planning._tables import LABELS, SHARED, pool_table
 from likelier.planning._text import Row, unranked
 
@@ -28,6 +31,13 @@ OUTCOMES = {
 }
 
 
+class Unchanged(NamedTuple):
+    """The plans with which those after a change are compared."""
+
+    network: RadioNetwork | None
+    staffing: Staffing | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class WhatIf(Result):
     """Load and channels in the log's busiest interval, after a change.
@@ -41,6 +51,8 @@ class WhatIf(Result):
             ones from before the change. With channels ``installed``, the share of calls that they
             would have ``served``.
         network: The replay of a radio network after the change.
+        staffing: A call centre's staffing ahead, after the change. It is the plan to follow, where
+            the agents in ``needs`` are Erlang C's for the log's busiest interval.
     """
 
     add: Mapping[str, int]
@@ -48,6 +60,8 @@ class WhatIf(Result):
     move: Mapping[str, str]
     needs: pl.DataFrame
     network: RadioNetwork | None
+    staffing: Staffing | None
+    _unchanged: Unchanged
     _minutes: int
     _leading: tuple[str, ...]
     _retired: tuple[Row, ...]
@@ -58,20 +72,47 @@ class WhatIf(Result):
         findings = list(self._findings(change))
         return Section(f"What if {change}", findings, list(self._blocks()), self.notes)
 
+    @property
+    def _shown(self) -> pl.DataFrame:
+        return self.needs.filter(pl.col("resource") != AGENTS) if self.staffing else self.needs
+
     def _findings(self, change: str) -> Iterator[Sentence]:
-        for (grade,), pools in self.needs.partition_by("grade", as_dict=True).items():
-            freed = sum(row["today_channels"] for row in self._retired if row["grade"] == grade)
-            replayed = self.network.sites if self.network and self.network.grade == grade else None
+        if (after := self.staffing) and (before := self._unchanged.staffing):
+            yield _text.restaffed(change, after.goal, _effort(after), _effort(before))
+            if (level := after.roster_level) is not None:
+                yield _text.roster_after(level, after._grade.share, after._grade.wait)
+        for (grade,), pools in self._shown.partition_by("grade", as_dict=True).items():
+            before_alone = pools.filter(SHARED)["today_channels"].sum() + sum(
+                row["today_channels"] for row in self._retired if row["grade"] == grade
+            )
+            planned, total = pools["channels"], int(before_alone)
+            if (network := self.network) and network.grade == grade:
+                sites = dict(network.sites.select("site", "planned").rows())
+                planned = pl.Series([sites.get(*pair) for pair in pools["pool", "channels"].rows()])
+                if unchanged := self._unchanged.network:
+                    total = int(unchanged.sites["planned"].sum())
             findings = _text.findings(
-                change, pools, self.move.values(), freed, replayed, self._minutes
+                change,
+                pools.with_columns(planned=planned),
+                self.move.values(),
+                total,
+                self._minutes,
             )
             yield from findings if grade in self._leading else map(unranked, findings)
 
     def _blocks(self) -> Iterator[Block]:
+        if self.staffing:
+            days = self.staffing._by_day(lead=False)
+            yield replace(days, title="Staffing after the change", name="what-if staffing")
         headings, caption = _text.HEADINGS, _text.table_caption(self._minutes)
-        shared = pool_table("Needed after the change", self.needs.filter(SHARED), headings, caption)
-        yield replace(shared, name="what-if")
-        if not (groups := self.needs.filter(~SHARED)).is_empty():
+        if not (shared := self._shown.filter(SHARED)).is_empty():
+            table = pool_table("Needed after the change", shared, headings, caption)
+            yield replace(table, name="what-if")
+        if not (groups := self._shown.filter(~SHARED)).is_empty():
             yield replace(pool_table("Needed by each group", groups, headings), detail=True)
         if self.network:
             yield replace(self.network.summary(), title="The whole network after the change")
+
+
+def _effort(staffing: Staffing) -> tuple[float, int]:
+    return staffing.agent_hours, staffing.peak

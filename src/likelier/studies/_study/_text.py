@@ -63,6 +63,15 @@ def more_history(stages: Sequence[str]) -> str:
 
 
 @sentence
+def assumed_grade(promise: str) -> str:
+    """Say that the plan's goal is not the user's own."""
+    return (
+        f"The plan assumes the goal that {promise}. Set your own with {option('service')} for "
+        f"calls that wait, or {option('blocking')} for calls that are lost."
+    )
+
+
+@sentence
 def too_coarse(minutes: int) -> str:
     """Say what a report of long intervals cannot tell."""
     return (

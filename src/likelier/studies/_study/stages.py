@@ -1,6 +1,7 @@
 """Running the stages of a traffic study, each as far as the log allows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,13 +15,12 @@ from likelier.planning import (
     Queue,
     Radio,
     Scenarios,
-    Staffing,
+    StaffingModel,
     beside_staffing,
     find_incidents,
     fit_queue,
     offered_ahead,
     plan_capacity,
-    plan_staffing,
     score_previous,
 )
 from likelier.studies._dependencies import compile_dependencies, find_dependencies
@@ -52,9 +52,10 @@ def conduct(log: LogLike, options: LogOptions, asked: Questions, *, calls: bool 
         graph = find_dependencies(traffic.behaviour, seed=asked.seed)
 
     service = traffic.service(
-        within=goals.service.wait, minutes=goals.minutes, goal=goals.service.share
+        within=goals.service.wait, minutes=goals.minutes, goal=goals.service_level
     )
-    queue, staffing = _staff(traffic, service, future, asked)
+    queue, centre = _model_centre(traffic, service, future, asked)
+    staffing = centre.unchanged if centre else None
     capacity = network = scenarios = scenario = None
     if (load := traffic.load) and not reading.only_dates:
         with step("Sizing the channels"):
@@ -63,12 +64,14 @@ def conduct(log: LogLike, options: LogOptions, asked: Questions, *, calls: bool 
             capacity = beside_staffing(capacity, staffing.intervals["start"])
         model = NetworkModel.of(capacity, traffic, asked.radio)
         network = model.plan(str(future.span)) if model else None
-        scenarios = Scenarios.of(capacity, model, traffic, load, members, asked.seed)
+        scenarios = Scenarios.of(capacity, model, centre, traffic, load, members, asked.seed)
         scenario = scenarios.what_if(asked.change) if asked.change != Change() else None
 
     scorecard = None if asked.previous is None else score_previous(asked.previous, incidents)
 
     def notes() -> Iterator[str]:
+        if capacity and not capacity.needs.is_empty() and not goals.grades:
+            yield _text.assumed_grade(goals.leading(traffic)[0].promise)
         yield from future.notes
         several = len(grid.calls) > 1
         yield from _text.lacking(
@@ -145,10 +148,10 @@ def _members(clusters: GroupClusters | None) -> dict[str, list[int]]:
     }
 
 
-def _staff(
+def _model_centre(
     traffic: Traffic, service: Service | None, future: Future, asked: Questions
-) -> tuple[Queue | None, Staffing | None]:
-    """Fit the queue of a log that has agents, and staff the intervals ahead."""
+) -> tuple[Queue | None, StaffingModel | None]:
+    """Fit the queue of a log that has agents, and find the calls that they must answer."""
     load, grade, minutes = traffic.load, asked.goals.service, asked.goals.minutes
     if load is None or traffic.reading.only_dates or not traffic.reading.has("talk"):
         return None, None
@@ -159,4 +162,6 @@ def _staff(
         handle_time = service.handle_time if service else None
         if not wanted or (ahead := offered_ahead(load, future, minutes, handle_time)) is None:
             return queue, None
-        return queue, plan_staffing(ahead, traffic, queue, grade, asked.staffing, minutes)
+        goals = replace(asked.staffing, seats=asked.goals.installed_in_all(load))
+        centre = StaffingModel(ahead, traffic, queue, grade, goals, minutes)
+        return queue, centre if centre.unchanged else None

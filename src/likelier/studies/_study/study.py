@@ -132,7 +132,7 @@ class Study(Result):
             forecast = overview.without_hours(forecast)
         plans = [*filter(None, [staffing]), *self._sizing()]
         stats = [
-            *(service.stats[:1] if service else ()),
+            *(service.stats[:1] if service and service.findings else ()),
             *(plans[0].stats if plans else ()),
             *(forecast.stats[: 1 if plans else None] if forecast else ()),
             _text.calls_stat(reading, count_groups(self._traffic.groups["group"])),
@@ -170,8 +170,8 @@ class Study(Result):
     def _what_if(self) -> Section | None:
         if not (self._scenarios and self._scenarios.needs):
             return None
-        if not (asked := self.scenario):
-            return Section("What if", blocks=[sliders(self._scenarios, Change())])
-        chapter, change = asked.summary(), Change(asked.add, asked.growth, asked.move)
-        blocks = [sliders(self._scenarios, change), *chapter.blocks]
-        return replace(chapter, title="What if", blocks=blocks)
+        asked = self.scenario
+        change = Change(asked.add, asked.growth, asked.move) if asked else Change()
+        chapter = asked.summary() if asked else Section("")
+        blocks = [*filter(None, [sliders(self._scenarios, change)]), *chapter.blocks]
+        return replace(chapter, title="What if", blocks=blocks) if blocks else None

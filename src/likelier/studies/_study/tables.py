@@ -32,6 +32,7 @@ _TABLES: dict[str, Callable[["Study"], pl.DataFrame | None]] = {
     "months": lambda s: s.capacity.months() if s.capacity and s._future.span.is_long else None,
     "replays": lambda s: s.capacity.replays if s.capacity else None,
     "what-if": lambda s: s.scenario.needs if s.scenario else None,
+    "what-if-agents": lambda s: p.intervals if s.scenario and (p := s.scenario.staffing) else None,
     "network-sites": lambda s: s.network.sites if s.network else None,
     "network-groups": lambda s: s.network.groups if s.network else None,
     "service": lambda s: s.service.intervals if s.service else None,

@@ -86,8 +86,11 @@ def service_given(
     goal: float | None,
 ) -> str:
     wait = "the report's own time" if within is None else f"{within:g} s"
-    against = f", against a goal of {goal:.0%}" if goal and within is not None else ""
-    parts = [] if level is None else [f"{percent(level)} were answered within {wait}{against}"]
+    goal = None if within is None else goal
+    against = f", against a goal of {100 * goal:g}%" if goal else ""
+    parts = []
+    if level is not None:
+        parts.append(f"{percent(level, goal=goal)} were answered within {wait}{against}")
     parts += [] if abandoned is None else [f"{percent(abandoned)} hung up unanswered"]
     return f"Of {counted(offered, 'call')} offered, {'; '.join(parts)} (measured)."
 
@@ -96,7 +99,7 @@ def service_given(
 def goal_missed(
     offered: int, level: float, within: float, abandoned: float | None, goal: float
 ) -> str:
-    return f"Service missed its goal. {service_given(offered, level, within, abandoned, goal)}"
+    return f"Service missed the goal. {service_given(offered, level, within, abandoned, goal)}"
 
 
 @sentence

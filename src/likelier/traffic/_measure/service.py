@@ -51,7 +51,7 @@ class Service(Result):
 
     Attributes:
         within: The wait by which ``level`` is judged; ``None`` for a report, which has its own.
-        goal: The level that was aimed for.
+        goal: The level that was aimed for, if one was given.
         minutes: The length of an interval.
         offered: The calls that asked for an agent.
         answered: Those that got one.
@@ -88,7 +88,7 @@ class Service(Result):
         """Give the whole log's figures, then each queue's and each day's."""
         findings = []
         level, within, goal = self.level, self.within, self.goal
-        if level is not None and within is not None and goal and round(level, 2) < goal:
+        if level is not None and within is not None and goal and level < goal:
             findings.append(_text.goal_missed(self.offered, level, within, self.abandoned, goal))
         elif level is not None or self.abandoned is not None:
             findings.append(_text.service_given(self.offered, level, within, self.abandoned, goal))
@@ -126,8 +126,9 @@ class Service(Result):
         measured = _text.measured(*self.days["start"].gather([0, -1]))
         if self.level is not None:
             label = f"Answered within {self.within:g} s" if self.within else "Service level"
-            goal = f"; goal {self.goal:.0%}" if self.goal and self.within else ""
-            stats.append(Stat(label, percent(self.level), measured + goal))
+            goal = self.goal if self.within else None
+            caption = f"{measured}; goal {100 * goal:g}%" if goal else measured
+            stats.append(Stat(label, percent(self.level, goal=goal), caption))
         if self.abandoned is not None:
             stats.append(Stat("Abandoned", percent(self.abandoned), "of the calls offered"))
         stats.append(Stat("Calls offered", f"{self.offered:,}", measured))

@@ -80,9 +80,14 @@ def could_place_in_hours(date: str, clock: str | None) -> str:
 
 
 @sentence
-def guessed_column(role: str, columns: Sequence[str]) -> str:
-    taken, what = listed(map(repr, columns)), role.replace("_", " ")
-    return f"Took {taken} as the {what}; {option(role)} names another column."
+def guessed_columns(roles: Mapping[str, Sequence[str]]) -> str:
+    taken = (
+        f"{' with '.join(map(repr, columns))} as the {role.replace('_', ' ')}"
+        for role, columns in roles.items()
+    )
+    return (
+        f"Took {listed(taken)}. To choose otherwise, give {listed(map(option, roles), last='or')}."
+    )
 
 
 @sentence
@@ -102,7 +107,7 @@ def talk_is_the_rest() -> str:
 
 @sentence
 def duration_is_parts(parts: Sequence[str]) -> str:
-    return f"The log has no length for a whole call, so a line is held for its {listed(parts)}."
+    return f"The log has no length for a whole call, so it is taken as the {listed(parts)}."
 
 
 @sentence

@@ -54,23 +54,26 @@ def could_add(schema: Schema, sample: pl.DataFrame, *, only_dates: bool) -> Iter
 
 def guessed_options(schema: Schema, days: Iterable[datetime]) -> dict[str, str]:
     """Give the options that would have said what was guessed of a log with these days."""
-    guessed = {
-        role: ",".join(cast.columns)
-        for role, cast in schema.roles.items()
-        if cast.chosen_by == "guess" and cast.columns != (COUNTS,)
-    }
+    guessed = {role: ",".join(columns) for role, columns in _guessed_columns(schema).items()}
     guessed |= {"format": schema.form.name} if schema.form.known else {}
     shown = any(day.day != day.month for day in days)  # 03/03 could be in either order
     guessed |= {"date_order": schema.order} if schema.order and shown else {}
     return {name: value for name, value in guessed.items() if not getattr(schema.options, name)}
 
 
+def _guessed_columns(schema: Schema) -> dict[str, tuple[str, ...]]:
+    return {
+        role: cast.columns
+        for role, cast in schema.roles.items()
+        if cast.chosen_by == "guess" and cast.columns != (COUNTS,)
+    }
+
+
 def guesses(schema: Schema) -> Iterator[str]:
     """Tell of each guess about a column."""
     roles = schema.roles
-    for role, cast in roles.items():
-        if cast.chosen_by == "guess" and cast.columns != (COUNTS,):
-            yield _text.guessed_column(role, cast.columns)
+    if guessed := _guessed_columns(schema):
+        yield _text.guessed_columns(guessed)
     own = [role for role in LENGTHS if role in roles and roles[role].chosen_by != "format"]
     if own and not schema.options.duration_unit:
         yield _text.guessed_units(schema.units)
