@@ -1,10 +1,10 @@
 """Logs: speed.
 
 A simulated radio log of 600 groups and half a million rows a day, as tab-separated text. Each
-figure is one run of a whole process, start-up included, on one thread and by its CPU time.
-`likelier behaviour` reads, merges, and writes the hourly table as Parquet. The Polars script only
-reads the file and types its columns, with the time's format given. The small files hold the first
-400,000 rows, 20 in each.
+figure is the CPU time of a whole process on one thread, start-up included: the least of three
+runs, which take turns with the others. `likelier behaviour` reads, merges, and writes the hourly
+table as Parquet. The Polars script only reads the file and types its columns, with the time's
+format given. The small files hold the first 400,000 rows, 20 in each.
 """
 
 import argparse
@@ -46,10 +46,10 @@ def main(rows: int, folder: Path) -> None:
     one, many = folder / "one.tsv", folder / "many"
     many.mkdir()
     process_cost(script(SPLIT, log, one, many))
-    reading = cpu_cost(script(POLARS, log))
-    ours, whole, split = (
-        cpu_cost(likelier("behaviour", at, "--out", out)) for at in (log, one, many)
-    )
+    commands = [script(POLARS, log)]
+    commands += [likelier("behaviour", at, "--out", out) for at in (log, one, many)]
+    rounds = [list(map(cpu_cost, commands)) for _ in range(3)]
+    reading, ours, whole, split = map(min, *rounds)
     name = f"{rows / 1e6:g} million rows"
     lines = [
         (f"{name} ({log.stat().st_size / 1e6:.0f} MB): Polars, reading only", reading, "", ""),

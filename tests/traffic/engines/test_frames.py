@@ -2,8 +2,10 @@ import narwhals as nw
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 from likelier.traffic._engines import frames
+from likelier.traffic._engines.grouping import grouped
 
 
 @pytest.fixture
@@ -23,10 +25,22 @@ def test_each_keys_rows_come_together_and_in_order(rows, monkeypatch, spread):
     assert found.sort("key", maintain_order=True).equals(rows.sort("key", *order))
 
 
-def test_runs_are_reduced_as_groups_are(rows):
-    ways = {way: ("site", way) for way in ("min", "max", "sum", "len", "n_unique")}
-    grouped, reduced = (
-        frames.by_run(nw.from_native(some), ["key"], **ways).to_native().sort("key")
-        for some in (rows, rows.sort("key"))
+@pytest.mark.parametrize("keys", [["key"], ["key", "gap", "fingerprint"]])
+@pytest.mark.parametrize("spread", [1, 10**9])  # far apart, keys cannot number an array's cells
+def test_groups_are_reduced_as_polars_reduces_them(rows, keys, spread):
+    rows = rows.with_columns(
+        pl.col("site").cast(pl.UInt32),
+        key=(pl.col("key") - 9) * spread,
+        start=pl.col("start") - 50,
+        gap=pl.lit(None, pl.Int64),
+        name=pl.col("key").cast(pl.String),
     )
-    assert reduced.equals(grouped)
+    ways = {way: ("start", way) for way in ("min", "max", "sum", "len")}
+    ways |= {"sites": ("site", "n_unique"), "name": ("name", "any_value")}
+    found = grouped(nw.from_native(rows), keys, ways).to_native()
+    expected = rows.group_by(keys).agg(
+        **{way: getattr(pl.col("start"), way)().cast(pl.Int64) for way in list(ways)[:4]},
+        sites=pl.col("site").n_unique().cast(pl.Int64),
+        name=pl.first("name"),
+    )
+    assert_frame_equal(found, expected, check_row_order=False)

@@ -6,7 +6,10 @@ day and month.
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial, reduce
+from operator import or_
 
+import numpy as np
 import polars as pl
 
 from .._options import DateOrder
@@ -50,13 +53,11 @@ def parse_times(
         >>> parse_times(pl.Series(["1 Mar 2024 2:30 PM", "soon"]))["time"].to_list()
         [datetime.datetime(2024, 3, 1, 14, 30), None]
     """
+    if clock is not None:
+        return _by_runs(partial(_at_clock, order=order), text, clock)
     if text.dtype in (pl.Date, pl.Datetime):
-        times = _from_temporal(text)
-    else:
-        times = _by_runs(text, lambda firsts: _parse(labels(firsts), order))
-    if clock is None:
-        return times
-    return _clock(clock).with_columns(time=times["time"].dt.truncate("1d") + pl.col("time"))
+        return _from_temporal(text)
+    return _by_runs(lambda firsts: _parse(labels(firsts), order), text)
 
 
 def parse_clock(text: pl.Series) -> pl.Series:
@@ -69,12 +70,17 @@ def parse_clock(text: pl.Series) -> pl.Series:
     return _clock(text)["time"].alias(text.name)
 
 
+def _at_clock(date: pl.Series, clock: pl.Series, order: DateOrder | None) -> pl.DataFrame:
+    day = parse_times(date, order=order)["time"].dt.truncate("1d")
+    return _clock(clock).with_columns(time=day + pl.col("time"))
+
+
 def _clock(text: pl.Series) -> pl.DataFrame:
     if text.dtype == pl.Datetime:
         text = text.dt.time()
     if text.dtype in (pl.Time, pl.Duration):
         return text.cast(pl.Duration("us")).to_frame("time").with_columns(offset=_NO_OFFSET)
-    times = _by_runs(text, lambda firsts: _parse("2000-01-01 " + labels(firsts), None))
+    times = _by_runs(lambda firsts: _parse("2000-01-01 " + labels(firsts), None), text)
     return times.with_columns(pl.col("time") - datetime(2000, 1, 1))
 
 
@@ -86,14 +92,16 @@ def _from_temporal(times: pl.Series) -> pl.DataFrame:
     return times.to_frame("time").select(time.cast(_TIME), offset=offset.cast(pl.Int32))
 
 
-def _by_runs(text: pl.Series, read: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
-    """Read each run of equal values once: a busy log has many rows in each second."""
-    if len(text) < _FEWEST_FOR_RUNS:
-        return read(text)
-    starts = text.ne_missing(text.shift(1)).scatter(0, True)
-    if 2 * starts.sum() > len(text):
-        return read(text)
-    return read(text.filter(starts))[starts.cum_sum() - 1]
+def _by_runs(read: Callable[..., pl.DataFrame], *columns: pl.Series) -> pl.DataFrame:
+    """Read each run of equal rows once: a busy log has many rows in each second."""
+    if (rows := len(columns[0])) < _FEWEST_FOR_RUNS:
+        return read(*columns)
+    changes = reduce(or_, (column[1:].ne_missing(column[:-1]) for column in columns))
+    if 2 * changes.sum() > rows:
+        return read(*columns)
+    firsts = np.append(0, changes.arg_true() + 1)
+    runs = np.arange(len(firsts), dtype=np.uint32).repeat(np.diff(firsts, append=rows))
+    return read(*(column[firsts] for column in columns))[runs]
 
 
 def _parse(text: pl.Series, order: DateOrder | None) -> pl.DataFrame:

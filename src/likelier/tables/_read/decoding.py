@@ -73,7 +73,7 @@ class Text:
         rest = b""
         for chunk, done in self.chunks():
             if cut := chunk.rfind(b"\n") + 1:
-                yield Block(_normalised(rest + chunk[:cut]), done)
+                yield Block(_normalised(rest + memoryview(chunk)[:cut]), done)
             rest = chunk[cut:] if cut else rest + chunk
             if len(rest) > LONGEST_LINE:
                 raise LikelierError(

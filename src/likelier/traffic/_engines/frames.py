@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import narwhals as nw
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
+
+from .grouping import Way, grouped
 
 Frame: TypeAlias = Any
 """A narwhals frame: an eager one on the default engine, a lazy one on Spark."""
@@ -15,9 +16,10 @@ Frame: TypeAlias = Any
 _SPARE_ROWS = 1_000_000
 _TIMES = 1 << 41  # half milliseconds in 34 years
 _GOLDEN = -0x61C8_8646_80B5_83EB  # 2**64 over the golden ratio, which spreads close keys apart
-_REDUCERS = {"min": np.minimum, "max": np.maximum, "sum": np.add}
+_EXTREMES: dict[str, Way] = {"min_": "min", "max_": "max"}
 
-Way: TypeAlias = Literal["min", "max", "sum", "any_value", "len", "n_unique"]
+COUNT = "(count)"
+"""What :func:`aggregate` takes for a column of ones."""
 
 
 class Ordered:
@@ -68,67 +70,39 @@ def _sort(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.DataFrame:
         code = (word // _TIMES).cast(pl.UInt32)
         return words.select(code.alias(key), ((word & (_TIMES - 1)) + least).alias(time.name))
     frame = frame.rechunk()  # gathering from several chunks takes four times as long
-    if (places := _order_by_words(frame, key, order)) is not None:
-        return frame[places]
+    if (ordered := _sort_by_words(frame, key, order)) is not None:
+        return ordered
     within = frame.select(at=pl.arg_sort_by(order))
     by_key = within.group_by(frame[key].gather(within["at"])).all()
     return frame[by_key["at"].explode(empty_as_null=False)]
 
 
-def _order_by_words(
-    frame: pl.DataFrame, key: str, order: Sequence[str]
-) -> NDArray[np.int64] | None:
-    """Order rows by a hashed key and a time, with two sorts of plain words; ``None`` if it cannot.
+def _sort_by_words(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.DataFrame | None:
+    """Sort rows by a hashed key and a time, with two sorts of plain words; ``None`` if it cannot.
 
     Each word holds a row's place in its low bits, so no indirect sort is needed.
     """
     if order[0] != "start" or frame.is_empty():
         return None
-    bits, times = len(frame).bit_length(), frame["start"].to_numpy()
-    times, mask, places = times - times.min(), (1 << bits) - 1, np.arange(len(frame))
-    if int(times.max()).bit_length() + bits > 62:
+    bits, times, keys = len(frame).bit_length(), frame["start"].to_numpy(), frame[key].to_numpy()
+    mask, numbers, least = (1 << bits) - 1, np.arange(len(frame)), times.min()
+    if int(times.max() - least).bit_length() + bits > 62:
         return None
-    by_time = np.sort(times << bits | places) & mask
-    keys = frame[key].to_numpy()[by_time]
-    words = np.sort(keys * _GOLDEN & ~mask | places)
-    keys, places = keys[words & mask], by_time[words & mask]
+    by_time = np.sort(times - least << bits | numbers) & mask
+    words = np.sort(keys.take(by_time) * _GOLDEN & ~mask | numbers)
+    places = by_time.take(words & mask)
+    keys, times = keys.take(places), times.take(places)
     same = keys[1:] == keys[:-1]
-    if not np.array_equal(same, words[1:] >> bits == words[:-1] >> bits):
+    if not np.array_equal(same, words[1:] ^ words[:-1] | mask == mask):
         return None  # two keys share their high bits
-    tied = same & (np.diff(times[places]) == 0)
+    tied = same & (times[1:] == times[:-1])
     at = np.flatnonzero(np.append(tied, False) | np.append(False, tied))
-    ties = frame[places[at], list(order[1:])].with_columns(run=np.append(0, np.cumsum(~tied))[at])
+    ties = frame[places[at], list(order[1:])].with_columns(
+        run=np.cumsum(~np.append(False, tied)[at])
+    )
     places[at] = places[at][ties.select(pl.arg_sort_by("run", *order[1:])).to_series().to_numpy()]
-    return np.asarray(places)
-
-
-def by_run(frame: Frame, keys: Sequence[str], **ways: tuple[str, Way]) -> Frame:
-    """Aggregate whole numbers by keys, each as a column and a way.
-
-    Where an eager frame is sorted by its one key, runs are reduced in half the time.
-    """
-    rows = frame.to_native()
-    if not (isinstance(rows, pl.DataFrame) and len(rows) and rows[keys[0]].is_sorted()):
-        aggregates = {name: getattr(nw.col(column), way)() for name, (column, way) in ways.items()}
-        counts = [name for name, (_, way) in ways.items() if way in ("len", "n_unique")]
-        return frame.group_by(keys).agg(**aggregates).with_columns(nw.col(counts).cast(nw.Int64))
-    runs = rows[keys[0]].to_numpy()
-    firsts = np.flatnonzero(np.append(True, runs[1:] != runs[:-1]))
-
-    def reduced(column: pl.Series, way: Way) -> pl.Series:
-        if way == "any_value":
-            return column.gather(firsts)
-        if way == "len":
-            return pl.Series(np.diff(firsts, append=len(rows)))
-        if way == "n_unique":  # of codes, which fit into 32 bits
-            words = np.sort(runs << 32 | column.to_numpy())
-            return pl.Series(
-                np.add.reduceat(np.diff(words, prepend=-1) != 0, firsts, dtype=np.int64)
-            )
-        return pl.Series(_REDUCERS[way].reduceat(column.to_numpy(), firsts))
-
-    columns = {name: reduced(rows[column], way) for name, (column, way) in ways.items()}
-    return nw.from_native(pl.DataFrame({keys[0]: runs[firsts], **columns}))
+    rest = frame.drop(key, "start")[places]
+    return rest.with_columns(pl.Series(key, keys), start=times).select(frame.columns)
 
 
 @dataclass(frozen=True)
@@ -147,9 +121,10 @@ Aggregates: TypeAlias = Mapping[str, Aggregate]
 Totals: TypeAlias = dict[str, pl.DataFrame]
 
 
-def aggregate(frame: Frame, keys: Sequence[str], **aggregates: nw.Expr) -> Aggregate:
-    """Aggregate one part of the log."""
-    return Aggregate(frame.group_by(*keys).agg(**aggregates), tuple(keys))
+def aggregate(frame: Frame, keys: Sequence[str], **columns: str) -> Aggregate:
+    """Aggregate some columns of one part of the log, each as its new name says."""
+    ways = {new: (old, "len" if old == COUNT else _way(new)) for new, old in columns.items()}
+    return Aggregate(grouped(frame, keys, ways), tuple(keys))
 
 
 def add_up(parts: Iterable[Aggregates]) -> Totals:
@@ -170,6 +145,9 @@ def combine(frame: pl.DataFrame, keys: Sequence[str]) -> pl.DataFrame:
     """Combine aggregates, by the rule of :class:`Aggregate`."""
     if not keys:
         return frame
-    ways = {"min_": pl.min, "max_": pl.max}
-    rest = [name for name in frame.columns if name not in keys]
-    return frame.group_by(keys).agg(ways.get(name[:4], pl.sum)(name) for name in rest)
+    ways = {name: (name, _way(name)) for name in frame.columns if name not in keys}
+    return cast(pl.DataFrame, grouped(nw.from_native(frame), keys, ways).to_native())
+
+
+def _way(name: str) -> Way:
+    return _EXTREMES.get(name[:4], "sum")

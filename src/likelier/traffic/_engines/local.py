@@ -36,13 +36,13 @@ class LocalEngine:
 
     def read(self) -> Totals:
         """Read the log, and return its census."""
+        _keep_freed_memory()
         categories = pl.Categories.random()
         reserved = pl.Series([ALL, NONE, OTHER], dtype=pl.Categorical(categories))
 
         def file(bundle: Bundle) -> Aggregates:
             rows, digest = self._reader.read(bundle)
             coded = rows.with_columns(pl.col(_LABELS).cast(reserved.dtype).to_physical())
-            coded = coded.rechunk()
             self._rows.add(coded.select(self._reader.columns(callers=self._callers)))
             return census(nw.from_native(coded), nw.from_native(digest), self._reader.schema)
 
@@ -125,6 +125,15 @@ class LocalEngine:
         return frame.with_columns(
             names.gather(frame[at]).alias(at) for at in _LABELS if at in frame
         )
+
+
+def _keep_freed_memory() -> None:
+    """Have glibc reuse one block's memory for the next, which halves the page faults.
+
+    It keeps up to twice the largest mapping that has been freed, if that had under 32 MB: see
+    M_MMAP_THRESHOLD in mallopt(3). These pages are never touched, so they cost nothing elsewhere.
+    """
+    bytes(31 << 20)
 
 
 def _ahead(function: Callable[[Item], Answer], items: Iterable[Item]) -> Iterator[Answer]:

@@ -10,7 +10,7 @@ import polars as pl
 
 from likelier.core import Chart, Figure, Result, Section, Table, plain
 
-from .._engines.frames import Aggregate, Frame, aggregate
+from .._engines.frames import COUNT, Aggregate, Frame, aggregate
 from .._plot import plot_week
 from .._units import HOUR, MOST_DENSE_ROWS, NONE, OTHER
 from . import _text
@@ -31,10 +31,9 @@ def aggregate_hours(calls: Frame, per: str) -> Aggregate:
     return aggregate(
         calls,
         [per, "hour"],
-        calls=nw.len(),
-        multi_site_calls=nw.col("spread").sum(),
-        **{size: nw.col(size).sum() for size in _SIZES},
-        **{f"max_{size}": nw.col(size).max() for size in _SIZES},
+        calls=COUNT,
+        multi_site_calls="spread",
+        **{way + size: size for way in ("", "max_") for size in _SIZES},
     )
 
 

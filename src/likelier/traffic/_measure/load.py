@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import narwhals as nw
 import polars as pl
 
-from .._engines.frames import Aggregate, Frame, Ordered, Totals, aggregate, combine
+from .._engines.frames import COUNT, Aggregate, Frame, Ordered, Totals, aggregate, combine
 from .._units import ALL, HOUR, OTHER, SECOND, SLOT
 from .local_time import Clock, as_seconds, as_times
 
@@ -62,7 +62,7 @@ def pool_columns(facts: Collection[str]) -> list[str]:
 
 def aggregate_load(legs: Frame, pool: str) -> dict[str, Aggregate]:
     """Sum legs by the slots in which they begin and end, for the pools that a column names."""
-    aggregates = {"shares": aggregate(legs, ["site", "group"], held=_DURATION.sum())}
+    aggregates = {"shares": aggregate(legs, ["site", "group"], held="duration")}
     if "talk" not in legs.collect_schema():
         answered = (_DURATION > 0).cast(nw.Int64)
         return aggregates | {"holding": _spans(legs, pool, _START, _DURATION, answered=answered)}
@@ -79,8 +79,8 @@ def aggregate_load(legs: Frame, pool: str) -> dict[str, Aggregate]:
 def _spans(legs: Frame, pool: str, begin: nw.Expr, length: nw.Expr, **more: nw.Expr) -> Aggregate:
     first, last = begin // SLOT, (begin + length) // SLOT
     spans = legs.select(pool, first=first, last=last, begun=begin % SLOT, held=length, **more)
-    sums = {name: nw.col(name).sum() for name in ("begun", "held", *more)}
-    return aggregate(spans, [pool, "first", "last"], legs=nw.len(), **sums)
+    sums = {name: name for name in ("begun", "held", *more)}
+    return aggregate(spans, [pool, "first", "last"], legs=COUNT, **sums)
 
 
 def aggregate_peaks(legs: Frame, pool: str) -> Aggregate:
@@ -92,7 +92,7 @@ def aggregate_peaks(legs: Frame, pool: str) -> Aggregate:
     events = order.frame.with_columns(peak=nw.col("tick") % 2 * 2 - 1)
     events = events.with_columns(peak=order.running_sum("peak"))
     highest = events.filter(nw.col("peak") == nw.col("peak").max().over(pool))
-    return aggregate(highest, [pool, "peak"], min_tick=nw.col("tick").min())
+    return aggregate(highest, [pool, "peak"], min_tick="tick")
 
 
 def aggregate_busiest(legs: Frame, hours: Frame) -> Aggregate:

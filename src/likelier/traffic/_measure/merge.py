@@ -12,7 +12,8 @@ from typing import Literal
 
 import narwhals as nw
 
-from .._engines.frames import Frame, Ordered, Way, by_run
+from .._engines.frames import Frame, Ordered
+from .._engines.grouping import Way, grouped
 
 DETAILS = ("talk", "wait", "wrap", "agent", "priority")
 """What a leg carries besides its time, place and group, if the log has it."""
@@ -112,16 +113,13 @@ def merge(linked: Frame, rules: Rules) -> Merged:
 def _calls(legs: Frame, **more: tuple[str, Way]) -> Frame:
     """A call starts with its earliest leg and lasts as long as its longest."""
     parties: dict[str, tuple[str, Way]] = {party: (party, "any_value") for party in _parties(legs)}
-    return by_run(
-        legs,
-        _chain_keys(legs),
-        start=("start", "min"),
-        duration=("duration", "max"),
-        **parties,
-        sites=("start", "len"),
-        channel_time=("duration", "sum"),
-        **more,
-    )
+    sizes: dict[str, tuple[str, Way]] = {
+        "start": ("start", "min"),
+        "duration": ("duration", "max"),
+        "sites": ("start", "len"),
+        "channel_time": ("duration", "sum"),
+    }
+    return grouped(legs, _chain_keys(legs), sizes | parties | more)
 
 
 def _calls_across_sites(legs: Frame, rules: Rules) -> tuple[Frame, Frame]:

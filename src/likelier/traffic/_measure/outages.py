@@ -9,7 +9,7 @@ import polars as pl
 
 from likelier.tables import find_silences
 
-from .._engines.frames import Aggregate, Frame, aggregate
+from .._engines.frames import COUNT, Aggregate, Frame, aggregate
 from .._units import HOUR, SLOT
 from .local_time import Clock, Floats, Ints, as_datetime, covered
 
@@ -66,9 +66,8 @@ class Coverage:
 
 def aggregate_arrivals(calls: Frame) -> Aggregate:
     """Count calls, which have a ``local`` start, per five minutes; note the first and last."""
-    local = nw.col("local")
-    slots = calls.select("local", slot=local // SLOT)
-    return aggregate(slots, ["slot"], calls=nw.len(), min_local=local.min(), max_local=local.max())
+    slots = calls.select("local", slot=nw.col("local") // SLOT)
+    return aggregate(slots, ["slot"], calls=COUNT, min_local="local", max_local="local")
 
 
 def find_coverage(arrivals: pl.DataFrame, clock: Clock) -> Coverage:

@@ -7,7 +7,7 @@ import narwhals as nw
 import polars as pl
 
 from .._engines.engine import Engine
-from .._engines.frames import Aggregate, Aggregates, Frame, Totals, aggregate, combine
+from .._engines.frames import COUNT, Aggregate, Aggregates, Frame, Totals, aggregate, combine
 from .._schema.schema import Schema
 from .._units import ALL, HOUR, NONE, OTHER, SECOND
 from .behaviour import aggregate_hours
@@ -53,11 +53,11 @@ class Passes:
             aggregates = {
                 "group": aggregate_hours(calls, "group"),
                 "arrivals": aggregate_arrivals(calls),
-                "copies": aggregate(copies, ["every"], rows=nw.len(), min_row=nw.col("row").min()),
+                "copies": aggregate(copies, ["every"], rows=COUNT, min_row="row"),
             }
             if per == "caller":
                 aggregates["caller"] = aggregate_hours(calls, "caller")
-                aggregates["members"] = aggregate(calls, ["caller", "group"], calls=nw.len())
+                aggregates["members"] = aggregate(calls, ["caller", "group"], calls=COUNT)
             if not load:
                 return aggregates
             legs = part.legs.with_columns(group)

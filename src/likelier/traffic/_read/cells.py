@@ -149,7 +149,6 @@ class _Parser(NamedTuple):
 
     def parties(self) -> dict[str, pl.Series]:
         """Read who called whom, where, and with what priority."""
-        everyone = pl.repeat(ALL, len(self.cells), eager=True)
         cast = {
             role: self._label(role)
             for role in ("group", "site", "caller", "label", "agent")
@@ -157,8 +156,10 @@ class _Parser(NamedTuple):
         }
         if tests := self.schema.priority:
             cast["priority"] = reduce(and_, map(self._holds, tests)).cast(pl.Int64)
-        parties = {"group": everyone, "site": everyone} | cast
-        return parties | {"site": parties["site"].fill_null(NONE)}
+        for role in ("group", "site"):
+            if role not in cast:
+                cast[role] = pl.repeat(ALL, len(self.cells), eager=True)
+        return cast | {"site": cast["site"].fill_null(NONE)}
 
     def keys(self, rows: dict[str, pl.Series]) -> dict[str, pl.Series]:
         """Give one ``key`` to the rows that may be one call, and its own to any other row."""

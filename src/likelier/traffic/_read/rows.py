@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import narwhals as nw
@@ -9,7 +10,7 @@ import polars as pl
 
 from likelier.tables import Batch, Piece, Source, labels
 
-from .._engines.frames import Aggregates, Frame, aggregate
+from .._engines.frames import COUNT, Aggregates, Frame, aggregate
 from .._formats import FILE
 from .._measure.merge import DETAILS
 from .._schema.schema import Input, Schema
@@ -90,7 +91,7 @@ class RowReader:
 
     def typed(self, batches: Batches) -> Typed:
         """Type some batches, and account for each of their rows."""
-        cells = pl.concat([self._cells(*pair) for pair in batches], rechunk=len(batches) > 1)
+        cells = pl.concat([self._cells(*pair) for pair in batches]).rechunk()
         form = self.schema.form
         cells = cells if form.not_rows is None else cells.filter(~form.not_rows)
         cells = cells.with_columns(**form.derived)
@@ -113,8 +114,8 @@ class RowReader:
     def _cells(self, each: Input, batch: Batch) -> pl.DataFrame:
         """Give a batch the columns and names of the schema."""
         frame, form = batch.frame, self.schema.form
-        blank = pl.Series(dtype=pl.String).clear(len(frame))
-        cells = {n: frame[each.names[n]] if n in each.names else blank for n in self.schema.cells}
+        blank = partial(pl.Series(dtype=pl.String).clear, len(frame))
+        cells = {n: frame[each.names[n]] if n in each.names else blank() for n in self.schema.cells}
         if form.derived or form.not_calls or form.doubtful:
             cells = {name: labels(column) for name, column in cells.items()}
         if form.derived or self.schema.is_report:
@@ -128,24 +129,16 @@ class RowReader:
 
 def census(rows: Frame, digest: Frame, schema: Schema) -> Aggregates:
     """Count what must be known before merging: the days, groups and sites, and the remarks."""
-    start, count = nw.col("start"), nw.len()
     marked = {"wait": "wait" in schema.facts, "priority": bool(schema.priority)}
     marks = {name: (nw.col(name) > 0).cast(nw.Int64) for name, has in marked.items() if has}
-    days = rows.select("start", "offset", day=start // DAY, **marks)
-    sums = {name: nw.col(name).sum() for name in marks}
-    firsts = {name: nw.col(name).min() for name in ("min_example", "min_value")}
+    days = rows.select("start", "offset", day=nw.col("start") // DAY, **marks)
+    daily = {"min_start": "start", "max_start": "start"} | {name: name for name in marks}
+    remarked = {name: name for name in _DIGEST if name not in _REASON}
     return {
-        "days": aggregate(
-            days,
-            ["day", "offset"],
-            rows=count,
-            min_start=start.min(),
-            max_start=start.max(),
-            **sums,
-        ),
-        "groups": aggregate(rows, ["group", *{"label"} & schema.facts], rows=count),
-        "sites": aggregate(rows, ["site"], rows=count),
-        "remarks": aggregate(digest, list(_REASON), rows=nw.col("rows").sum(), **firsts),
+        "days": aggregate(days, ["day", "offset"], rows=COUNT, **daily),
+        "groups": aggregate(rows, ["group", *{"label"} & schema.facts], rows=COUNT),
+        "sites": aggregate(rows, ["site"], rows=COUNT),
+        "remarks": aggregate(digest, list(_REASON), **remarked),
     }
 
 
