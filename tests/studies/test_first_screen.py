@@ -149,3 +149,10 @@ def test_a_long_plans_table_adds_up_to_its_figure():
     needed = [row[table.columns.index("Needed in the network")] for row in table.rows]
     assert page.stats[0].value == str(sum(needed))
     assert page.lead(Figure).title == "Channels by month"
+
+
+def test_spare_channels_at_one_site_do_not_hide_what_another_lacks():
+    found = lk.study(lk.simulate(days=7, n_groups=16).log, channels={1: 1, 6: 9})
+    needed = dict(found.network.sites.select("site", "planned").rows())
+    figures = {stat.label: stat.value for stat in found.summary().stats}
+    assert figures["Channels to add"] == str(needed["1"] - 1) != "0"

@@ -65,7 +65,8 @@ ON_LOAD = (
 ON_STANDARDS = (
     "From the log's last 30 days. The time-consistent busy hour is the time of day with the "
     "highest mean load on the five busiest days of the week. Normal and high load are the fourth "
-    "and second highest of the days' peaks (ITU-T E.500), and take four weeks of calls."
+    "and second highest of the days' peaks (after ITU-T E.492 and E.500), and take four weeks "
+    "of calls."
 )
 ON_REPLAYS = (
     "The real calls of each row's busiest clock hours, up to ten, are played through its own "

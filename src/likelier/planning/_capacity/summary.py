@@ -133,7 +133,7 @@ class Chapter:
             shared = shared.with_columns(
                 pl.when(pl.col("resource") != AGENTS).then(pl.col(_JUDGED))
             )
-        yield replace(pool_table("Needed", shared, headings, caption), name="needs")
+        yield pool_table("Needed", shared, headings, caption)
         yield self._load_table()
         yield self._standards_table()
         if not self.replays.is_empty():
@@ -155,7 +155,7 @@ class Chapter:
             first = months.filter(pool=pools["pool"][0])
             where = capital(place(pools.row(0, named=True)))
             by_month = table(f"{where}: {title.lower()} by month", first, _text.MONTHS)
-            yield replace(by_month, lead=len(pools) == 1, name="months")
+            yield replace(by_month, lead=len(pools) == 1, name="Needed by month")
         if len(pools) > 1:
             caption = f"{promise} {shared_plot.cut_caption(len(pools))}"
             yield Figure(f"{title} that each site needs alone", self.plot_pools, caption, lead=True)
@@ -167,7 +167,7 @@ class Chapter:
             title = f"{capital(place(top))}: {what(top['resource'], top['grade']).lower()}"
             caption, alone = _text.schedule_caption(self.minutes), len(pools) == 1
             yield Figure(title, lambda: _plot.schedule(schedule, top), caption, lead=alone)
-            yield replace(self._days_table(title, schedule), lead=alone, name="needs by day")
+            yield replace(self._days_table(title, schedule), lead=alone, name="Needed by day")
 
     def _days_table(self, title: str, schedule: pl.DataFrame) -> Table:
         peak = pl.col("erlangs").arg_max()

@@ -15,12 +15,12 @@ ON_OUTAGES = (
 )
 
 
-def findings(spells: pl.DataFrame) -> Iterator[Sentence]:
+def findings(spells: pl.DataFrame, *, short: bool) -> Iterator[Sentence]:
     """Count the spells, describe the largest of each kind, and name the holidays."""
     ranked = spells.sort((pl.col("calls") - pl.col("usual")).abs(), "start", descending=True)
     kinds = spells["kind"].to_list()
     counts = {kind: kinds.count(kind) for kind in _KINDS if kind in kinds}
-    yield incidents(counts) if counts else no_incident(besides_holidays=bool(kinds))
+    yield incidents(counts) if counts else no_incident(short=short, besides_holidays=bool(kinds))
     for kind, count in counts.items():
         yield largest_incident(ranked.filter(kind=kind).row(0, named=True), count)
     if names := spells["holiday"].drop_nulls().unique(maintain_order=True).to_list():
@@ -38,9 +38,10 @@ def incidents(counts: Mapping[str, int]) -> str:
 
 
 @sentence
-def no_incident(*, besides_holidays: bool) -> str:
+def no_incident(*, short: bool, besides_holidays: bool) -> str:
     """Say that nothing was left out."""
-    return f"No outage or unusual hour was found{', apart from holidays' * besides_holidays}."
+    sought = "outage" if short else "outage or unusual hour"
+    return f"No {sought} was found{', apart from holidays' * besides_holidays}."
 
 
 @sentence

@@ -26,6 +26,7 @@ _SPELLS: dict[str, Any] = {
     "holiday": pl.String,
 }
 _DAY = timedelta(days=1)
+_FEWEST_WEEKS = FEWEST_OTHER_WEEKS + 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,11 +66,12 @@ class Incidents(Result):
             self.spells.select(kind, "start", "end", hours.alias("hours"), "calls", "usual").rows(),
             {"Hours": ".1f", "Calls": ",.0f", "Usual calls": ",.0f"},
             _text.ON_OUTAGES * ("outage" in self.spells["kind"]),
-            name="incidents",
+            name="Incidents",
             spans=("From", "To"),
         )
         chart = [Figure("Calls over time", self.plot)] if np.isfinite(self._calls).any() else []
-        return Section("Incidents", list(_text.findings(self.spells)), [*chart, table], self.notes)
+        findings = list(_text.findings(self.spells, short=_too_short(self._calls)))
+        return Section("Incidents", findings, [*chart, table], self.notes)
 
 
 def find_incidents(traffic: Traffic, holidays: Holidays) -> Incidents:
@@ -93,8 +95,6 @@ def find_incidents(traffic: Traffic, holidays: Holidays) -> Incidents:
         )
         for kind, start, end, *rest in rows
     ]
-    weeks = FEWEST_OTHER_WEEKS + 1
-    short = len(calls) < weeks * HOURS_A_WEEK - HOURS_A_DAY
     hourly = traffic.behaviour.hourly
     hours = (hourly["hour"] - grid.start).dt.total_hours().to_numpy()
     return Incidents(
@@ -104,7 +104,7 @@ def find_incidents(traffic: Traffic, holidays: Holidays) -> Incidents:
         calls,
         np.bincount(hours, hourly["calls"].fill_null(0).to_numpy(), len(calls)).astype(float),
         traffic.reading.only_dates,
-        notes=(_text.too_short(weeks),) if short else (),
+        notes=(_text.too_short(_FEWEST_WEEKS),) if _too_short(calls) else (),
     )
 
 
@@ -118,6 +118,10 @@ def without_incidents(hourly: Floats, incidents: Incidents) -> Floats:
         holiday[-((incidents.start - start) // HOUR) : (end - incidents.start) // HOUR] = True
     hourly = hourly[..., : len(holiday)]
     return np.select([incidents.ordinary, holiday], [hourly, np.nan_to_num(hourly)], np.nan)
+
+
+def _too_short(hourly: Floats) -> bool:
+    return len(hourly) < _FEWEST_WEEKS * HOURS_A_WEEK - HOURS_A_DAY
 
 
 def _holiday(kind: str, start: datetime, end: datetime, holidays: Holidays) -> str | None:

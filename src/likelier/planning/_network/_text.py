@@ -10,11 +10,13 @@ from likelier.planning._text import Row, each, place
 
 from .radio import Radio
 
+TO_ADD = (pl.col("planned") - pl.col("installed")).clip(0).alias("to_add")
 PLAN = {
     "label": "Site",
     "installed": "In place",
     "alone": "Needed alone",
     "planned": "Needed in the network",
+    "to_add": "To add",
     "repeaters": "Repeaters",
 }
 SITES = {
@@ -53,14 +55,10 @@ def stats(sites: pl.DataFrame, grade: Grade, radio: Radio, when: str) -> list[St
         Stat("Repeaters", f"{sites['repeaters'].sum():,}", f"assuming {_repeater_terms(radio)}"),
     ]
     if known := sites["installed"].count():
-        short = (sites["planned"] > sites["installed"]).sum()
-        found.append(
-            Stat(
-                "Sites short",
-                f"{short:,} of {known:,}",
-                f"{when}, of those whose channels you gave",
-            )
-        )
+        lacking = sites.select(TO_ADD).to_series()
+        where = f"at {(lacking > 0).sum() or 'any'} of the {known:,} sites whose channels you gave"
+        caption = where if known > 1 else "beyond those that you gave"
+        found.insert(1, Stat("Channels to add", f"{lacking.sum():,}", caption))
     return found
 
 

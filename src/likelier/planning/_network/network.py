@@ -85,8 +85,13 @@ class RadioNetwork(Result):
     def _blocks(self) -> Iterator[Block]:
         caption = f"So that {self._grade.promise}. {_plot.cut_caption(len(self.sites))}"
         yield Figure("Voice channels that each site needs", self.plot, caption, len(self.sites) > 1)
-        plan = table("The plan by site", self.sites, _text.PLAN, _text.plan_caption(self._radio))
-        yield replace(leading(plan), name="network plan")
+        plan = table(
+            "The plan by site",
+            self.sites.with_columns(_text.TO_ADD),
+            _text.PLAN,
+            _text.plan_caption(self._radio),
+        )
+        yield replace(leading(plan), name="Plan by site")
         yield _text.method(self.hours, self.call_start, self._grade)
         headings = _text.shares(self._grade)
         by_site = {"label": "Site", **headings, **_text.SITES}

@@ -83,7 +83,7 @@ def sensitivity(frame: pl.DataFrame, shrinkage: float) -> Table:
     table = _table(
         "If calls differ from the forecast", frame.drop([] if shrinkage else "rostered_hours")
     )
-    return replace(table, caption=_text.SENSITIVITY, name="sensitivity")
+    return replace(table, caption=_text.SENSITIVITY, name="If calls differ")
 
 
 def intervals(frame: pl.DataFrame) -> Table:

@@ -70,7 +70,7 @@ class WhatIf(Result):
         """Say what the change would take."""
         change = _text.change(Change(self.add, self.growth, self.move))
         findings = list(self._findings(change))
-        return Section(f"What if {change}", findings, list(self._blocks()), self.notes)
+        return Section("What if", findings, list(self._blocks()), self.notes)
 
     @property
     def _shown(self) -> pl.DataFrame:
@@ -103,11 +103,10 @@ class WhatIf(Result):
     def _blocks(self) -> Iterator[Block]:
         if self.staffing:
             days = self.staffing._by_day(lead=False)
-            yield replace(days, title="Staffing after the change", name="what-if staffing")
+            yield replace(days, title="Staffing after the change")
         headings, caption = _text.HEADINGS, _text.table_caption(self._minutes)
         if not (shared := self._shown.filter(SHARED)).is_empty():
-            table = pool_table("Needed after the change", shared, headings, caption)
-            yield replace(table, name="what-if")
+            yield pool_table("Needed after the change", shared, headings, caption)
         if not (groups := self._shown.filter(~SHARED)).is_empty():
             yield replace(pool_table("Needed by each group", groups, headings), detail=True)
         if self.network:

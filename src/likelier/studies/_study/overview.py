@@ -8,7 +8,7 @@ from likelier.core import Figure, Section, Sentence, Stat, Table
 _MOST_STATS = 5
 _ENOUGH_HEADLINES = 3
 # Beside a decision, these only repeat a figure or tell of the method.
-_SUPPORTING = ("forecasting.calls_ahead", "planning.shifts", "planning.checked")
+_SUPPORTING = ("forecasting.calls_ahead", "planning.checked")
 _BUSIEST_HOUR = "forecasting.busiest_hour"
 _TOTALS = 4  # the columns of the forecast's days that come before their busiest hours
 

@@ -159,7 +159,7 @@ class Study(Result):
         plans = (self.staffing, self.queue, self.capacity, self.scenario)
         noted = (self.reading, self.forecast, *plans, brief)
         notes = dict.fromkeys(note for stage in noted if stage for note in stage.notes)
-        return as_text(replace(brief, notes=list(notes)))
+        return as_text(replace(brief, notes=[n for n in notes if n not in brief.findings]))
 
     def _sizing(self) -> list[Section]:
         if not (self.capacity and self.network):
@@ -172,6 +172,6 @@ class Study(Result):
             return None
         asked = self.scenario
         change = Change(asked.add, asked.growth, asked.move) if asked else Change()
-        chapter = asked.summary() if asked else Section("")
+        chapter = asked.summary() if asked else Section("What if")
         blocks = [*filter(None, [sliders(self._scenarios, change)]), *chapter.blocks]
-        return replace(chapter, title="What if", blocks=blocks) if blocks else None
+        return replace(chapter, blocks=blocks) if blocks else None
