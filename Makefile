@@ -33,8 +33,7 @@ bench: .venv/installed-bench
 
 # The API reference, from the docstrings.
 docs: .venv/installed-dev
-	$(BIN)/python -m pdoc --docformat google --no-show-source --output-directory build/api \
-		likelier docs/results.py
+	$(BIN)/python -m tests.reference build/api
 
 # The output and the pictures of the manual's examples. ONLY=NAME picks a page.
 manual: .venv/installed-dev

@@ -1,8 +1,8 @@
-"""The classes of what likelier returns. They are never imported or built by hand."""
+"""The classes of what likelier returns. You never need to import or build one."""
 
-import likelier
-from tests.public import classes
+from tests.public import classes, exports
 
-_RESULTS = {kind.__name__: kind for kind in classes() if kind.__name__ not in likelier.__all__}
+_EXPORTED = [thing for _, thing in exports()]
+_RESULTS = {kind.__name__: kind for kind in classes() if kind not in _EXPORTED}
 globals().update(_RESULTS)
 __all__ = sorted(_RESULTS)

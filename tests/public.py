@@ -98,12 +98,16 @@ def classes():
     return found
 
 
+def is_built_by_users(kind):
+    exported = any(thing is kind for _, thing in exports())
+    return exported and (not hasattr(kind, "notes") or kind is lk.hypotheses.Space)
+
+
 def names():
     kinds = classes()
     for name, thing in exports():
         yield name
-        built = thing in kinds and (not hasattr(thing, "notes") or name.endswith(".Space"))
-        if built or inspect.isfunction(thing):
+        if (thing in kinds and is_built_by_users(thing)) or inspect.isfunction(thing):
             yield from arguments(name, thing)
     for kind in kinds:
         for name, method, _ in public_members(kind):

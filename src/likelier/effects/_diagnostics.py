@@ -28,7 +28,7 @@ class Balance:
             is a number; for a category, the largest of its labels'.
         after: The same after weighting, or with what the covariates leave of the treatment.
         treatment: Its partial R² with the treatment, in a linear model.
-        outcome: And with the outcome.
+        outcome: Its partial R² with the outcome.
     """
 
     column: str

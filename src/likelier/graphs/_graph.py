@@ -94,7 +94,7 @@ class Graph:
         return bool(nx.is_d_separator(dag, {a}, {b}, known | selectors))
 
     def separator(self, a: str, b: str) -> tuple[str, ...] | None:
-        """Find nodes, none spare, that make two others independent; ``None`` if no set does."""
+        """Find a minimal set of nodes that makes two others independent, or else ``None``."""
         import networkx as nx
 
         a, b = choose(a, self.nodes, "node"), choose(b, self.nodes, "node")

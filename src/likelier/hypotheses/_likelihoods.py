@@ -16,6 +16,7 @@ class Likelihood(ABC):
     """The base of all likelihoods. A subclass needs only :meth:`log_probability`.
 
     Example:
+        >>> import math
         >>> class Poisson(Likelihood):
         ...     def log_probability(self, rate, count):
         ...         return count * math.log(rate) - rate - math.lgamma(count + 1)
@@ -61,6 +62,7 @@ class NoisyLabels(Likelihood):
     """At some ``rate`` the predicted label is swapped for another of the ``labels``, at random.
 
     Example:
+        >>> import math
         >>> noise = NoisyLabels(0.1, labels=["red", "green", "blue"])
         >>> round(math.exp(noise.log_probability("red", "blue")), 2)
         0.05
@@ -111,7 +113,7 @@ class GaussianNoise(Likelihood):
             raise LikelierError(f"sd must be above 0, but is {self.sd}. For none, use NoiseFree().")
 
     def log_probability(self, prediction: Any, outcome: Any, /) -> float:
-        """Give the normal density."""
+        """Give the logarithm of the normal density."""
         z = (_number(outcome, "An outcome") - _number(prediction, "A prediction")) / self.sd
         return -z * z / 2 - math.log(self.sd * math.sqrt(math.tau))
 
@@ -127,12 +129,13 @@ class PredictedProbability(Likelihood):
     The maximum-likelihood hypothesis is then the one of least cross-entropy.
 
     Example:
+        >>> import math
         >>> math.exp(PredictedProbability().log_probability({"H": 0.75, "T": 0.25}, "T"))
         0.25
     """
 
     def log_probability(self, prediction: Any, outcome: Any, /) -> float:
-        """Look the outcome up."""
+        """Give the logarithm of the probability that was predicted for the outcome."""
         if isinstance(prediction, Mapping):
             total = sum(_probability(share, "A prediction") for share in prediction.values())
             if not math.isclose(total, 1, abs_tol=1e-6):

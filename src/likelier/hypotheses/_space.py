@@ -134,12 +134,12 @@ class Space(Result):
 
     @property
     def map(self) -> Hashable:
-        """The hypothesis of greatest P(D | h) P(h); of equals, the first by name."""
+        """The hypothesis of greatest P(D | h) P(h). A tie goes to the first by name."""
         return _best(self.hypotheses, self._log_joint)[0]
 
     @property
     def maximum_likelihood(self) -> Hashable:
-        """The hypothesis of greatest P(D | h); of equals, the first by name."""
+        """The hypothesis of greatest P(D | h). A tie goes to the first by name."""
         return _best(self.hypotheses, self._log_likelihoods[-1])[0]
 
     @property

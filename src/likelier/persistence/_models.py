@@ -23,17 +23,19 @@ _KINDS_HELD: dict[str, tuple[str, ...]] = {
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
-    """Save a graph, network, discovery, clustering, classifier or forecasting model.
+    """Save a graph, network, discovery, clustering, classifier, regressor or forecast.
 
     The ending picks the format: BIF (``.bif``), XMLBIF (``.xml``), Hugin (``.net``) or GeNIe
     (``.xdsl``) for a network; Tetrad's text (``.txt``) or a picture (``.dot``, ``.svg``) for a
-    graph; and otherwise our JSON. A further ``.gz`` compresses the file.
+    graph; and otherwise likelier's own JSON. A further ``.gz`` compresses the file.
 
     Example:
+        >>> import tempfile
         >>> import likelier as lk
-        >>> path = getfixture("tmp_path") / "graph.json"
-        >>> lk.save(lk.Graph(["Rain", "Wet"], [("Rain", "-->", "Wet")]), path)
-        >>> lk.load(path).edges
+        >>> graph = lk.Graph(["Rain", "Wet"], [("Rain", "-->", "Wet")])
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     lk.save(graph, f"{folder}/graph.json")
+        ...     lk.load(f"{folder}/graph.json").edges
         (('Rain', '-->', 'Wet'),)
     """
     if isinstance(model, str | os.PathLike):

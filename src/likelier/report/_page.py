@@ -32,10 +32,12 @@ def write_report(result: Result, path: str | os.PathLike[str]) -> None:
     The same result always gives the same bytes.
 
     Example:
+        >>> import pathlib, tempfile
         >>> import likelier as lk
-        >>> path = getfixture("tmp_path") / "report.html"
-        >>> lk.write_report(lk.error_interval(12, 40), path)
-        >>> path.read_text("utf-8")[:15]
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = pathlib.Path(folder, "report.html")
+        ...     lk.write_report(lk.error_interval(12, 40), path)
+        ...     path.read_text("utf-8")[:15]
         '<!doctype html>'
     """
     if not hasattr(result, "summary"):

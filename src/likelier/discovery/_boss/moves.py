@@ -1,7 +1,7 @@
 """Iterated local search over orders of the columns.
 
 A move takes one column out of the order and puts it back at its best place, as in BOSS (Andrews et
-al. 2023); families are regrown from their present parents, as in FLOP (Wienöbst et al. 2025). When
+al. 2023); families are regrown from their present parents, as in FLOP (Wienöbst et al. 2026). When
 no move helps, a few neighbours are kicked to random places, and only the columns that this
 disturbs are moved again.
 """

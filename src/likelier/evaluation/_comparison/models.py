@@ -87,6 +87,7 @@ def compare_predictions(
         names: What to call the two models.
 
     Example:
+        >>> import numpy as np
         >>> truth = np.arange(30) * 1.5
         >>> found = compare_predictions(truth, truth + np.tile([1, -2], 15), truth + 4)
         >>> found.metric, found.better, round(found.difference, 2)

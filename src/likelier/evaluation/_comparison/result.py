@@ -46,7 +46,7 @@ class Comparison(Result):
 
     @property
     def score_b(self) -> float:
-        """The same for B."""
+        """B's measure as it is usually quoted: ``error_b``, or the AUC itself."""
         return 1 - self.error_b if self.metric == "auc" else self.error_b
 
     @property

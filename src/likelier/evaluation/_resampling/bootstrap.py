@@ -86,6 +86,7 @@ def bootstrap(
         seed: The same seed gives the same answer.
 
     Example:
+        >>> import numpy as np
         >>> found = bootstrap(np.var, np.arange(20.0))
         >>> found.estimate, found.low < found.estimate < found.high, found.bias < 0
         (33.25, True, True)

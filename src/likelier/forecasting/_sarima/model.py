@@ -165,6 +165,7 @@ def fit_sarima(
         regressors: A mapping from names to values, a frame or a matrix.
 
     Example:
+        >>> import numpy as np
         >>> noise = np.random.default_rng(0).normal(size=2001)
         >>> model = fit_sarima(10 + noise[1:] + 0.5 * noise[:-1], order=(0, 0, 1))
         >>> {name: round(value, 1) for name, value in model.coefficients.items()}

@@ -29,7 +29,7 @@ class Elimination:
 def eliminate(
     scopes: Sequence[Collection[int]], sizes: Sequence[int], most: int, keep: Collection[int] = ()
 ) -> Elimination | None:
-    """Order all but ``keep`` by greedy weighted min-fill (Kjaerulff 1990), or fail past ``most``.
+    """Order all but ``keep`` by greedy weighted min-fill, or fail past ``most``.
 
     The variables that add no edge go first, once for all tries. The larger the best tree so far,
     the more weightings of the rest are worth trying.

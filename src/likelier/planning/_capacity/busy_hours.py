@@ -1,7 +1,8 @@
 """The loads for which a network is sized by the standards, in place of its highest hour.
 
-ITU-T Recommendation E.500 (1998) takes each day's peak over a month. The fourth highest is the
-normal load, and the second highest the high load.
+Of a month's daily peaks, the fourth highest is the normal load, and the second highest the high
+load. This follows ITU-T's Recommendations E.492 and E.500 (1998). Earlier editions of E.500 average
+the busy hours of several days instead.
 """
 
 from datetime import datetime

@@ -55,7 +55,7 @@ class Capacity(Result):
         return _stacked(need.history() for need in self._needs)
 
     def schedule(self) -> pl.DataFrame:
-        """Give the same for each interval ahead, as expected and at its own ``upper_`` bound.
+        """Give each interval ahead its ``erlangs`` and ``channels``, and their ``upper_`` bounds.
 
         Only the pools that have a forecast of their own are listed, with their expected ``calls``.
         No agents are asked for while the centre is closed.

@@ -1,4 +1,4 @@
-"""Erlang A (Palm, 1946), or M/M/n+M: a call waits until it is served or its patience runs out.
+"""Palm's Erlang A, or M/M/n+M: a call waits until it is served or its patience runs out.
 
 The letters are those of Mandelbaum and Zeltyn, "Service engineering in action: the Palm/Erlang-A
 queue" (2007). With time counted in mean patiences, calls arrive at the rate ``y`` and the busy

@@ -20,6 +20,10 @@ def erlang_b(channels: ArrayLike, erlangs: ArrayLike) -> Any:
 
     Numbers give a float, and arrays an array.
 
+    Args:
+        channels: How many channels, lines or agents there are.
+        erlangs: The offered load: calls per second times their mean length in seconds.
+
     Example:
         >>> round(erlang_b(10, 5.53), 3)
         0.03
@@ -31,6 +35,10 @@ def erlang_c(channels: ArrayLike, erlangs: ArrayLike) -> Any:
     """Give the share of calls that find every channel busy and must wait.
 
     Numbers give a float, and arrays an array. A load that the channels cannot carry gives 1.
+
+    Args:
+        channels: How many channels, lines or agents there are.
+        erlangs: The offered load: calls per second times their mean length in seconds.
 
     Example:
         >>> round(erlang_c(14, 10), 4)

@@ -28,7 +28,7 @@ class Bins:
 
     Example:
         >>> bins = Bins((2.0, 5.0))
-        >>> bins.labels, bins.assign([1, 2, 9, np.nan]).tolist()
+        >>> bins.labels, bins.assign([1, 2, 9, float("nan")]).tolist()
         (('< 2', '2 to 5', '>= 5'), [0, 1, 2, -1])
     """
 
