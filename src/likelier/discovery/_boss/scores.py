@@ -34,8 +34,7 @@ LARGEST_SET = 31
 RIDGE = 1e-8
 _SCATTER = 0x9E3779B97F4
 _EQUIVALENT_SAMPLE_SIZE = 1.0
-_ROOM = 1 << 21
-_LANES = 4
+_ROOM = 1 << 20
 
 
 class ScoreTerms(NamedTuple):
@@ -67,13 +66,13 @@ class Moments(NamedTuple):
     """Columns of numbers, and one thread's cache of their sums in the cells of categories.
 
     Attributes:
-        values: The standardised numbers, as blocks by rows by ``_LANES``. One pass over the rows
-            sums a whole block in the time of one column.
+        values: The standardised numbers, as columns by rows.
         covariance: Of those.
         places: Each column's place among them.
-        sums: The cells' weights for some sets of categories, and their sums of some blocks.
+        sums: The cells' weights for some sets of categories, and their sums of some numbers.
         directory: For each of those, its key, its start in ``sums`` and the categories' score.
-            The last row holds how much of ``sums`` is in use.
+            The last row holds how much of ``sums`` is in use, and the key of ``row_cells``.
+        row_cells: Each row's cell, among those of the categories that were last summed by.
         picked: The places of a set's numbers, and where their sums start.
         within: Their covariance within the cells.
     """
@@ -83,6 +82,7 @@ class Moments(NamedTuple):
     places: Words
     sums: Floats
     directory: Words
+    row_cells: NDArray[np.uint32]
     picked: Words
     within: Floats
 
@@ -131,8 +131,8 @@ class Scorer(NamedTuple):
         others = np.arange(len(parents)) != child
         part, whole, wanted = packed(np.array([parents, parents | ~others, others]))
         scores = np.zeros((2, len(parents)), np.int64)
-        score_toggled(*self, whole, wanted, scores[0])
-        score_toggled(*self, part, wanted, scores[1])
+        _score_toggled(*self, whole, wanted, scores[0])
+        _score_toggled(*self, part, wanted, scores[1])
         return np.where(scores[0] == TOO_LARGE, TOO_LARGE, scores[0] - scores[1])
 
     def _set_score(self, members: Collection[int]) -> int:
@@ -140,30 +140,41 @@ class Scorer(NamedTuple):
         flags[0, list(members)] = True
         flags[:, 0] ^= True
         scores, (others, first) = np.empty(1, np.int64), packed(flags)
-        score_toggled(*self, others, first, scores)
+        _score_toggled(*self, others, first, scores)
         return int(scores[0])
 
 
 def _moments(sample: Sample) -> Moments:
     measured = sample.sizes == 0
     unit = standardised(sample.values[measured])
-    width, rows = unit.shape
-    mixed = measured.any() and not measured.all()
-    blocks = np.zeros((-(-width // _LANES) * _LANES if mixed else 0, rows))
-    blocks[:width] = unit[: len(blocks)]
+    rows, mixed = sample.rows, measured.any() and not measured.all()
     entries = 1 << min(len(measured) + 2, (50 * len(measured) ** 2).bit_length(), 17)
     return Moments(
-        values=np.ascontiguousarray(blocks.reshape(-1, _LANES, rows).transpose(0, 2, 1)),
+        values=np.ascontiguousarray(unit) if mixed else np.empty((0, rows)),
         covariance=unit @ unit.T / rows,
         places=np.cumsum(measured) - 1,
-        sums=np.empty(max(_ROOM, _LANES * rows) if mixed else 0),
+        sums=np.empty(max(_ROOM, 4 * rows) if mixed else 0),
         directory=np.zeros((1 + (entries if mixed else 0), 3), np.int64),
+        row_cells=np.empty(rows, np.uint32),
         picked=np.empty((2, LARGEST_SET), np.int64),
         within=np.empty((LARGEST_SET, LARGEST_SET)),
     )
 
 
 @lean_kernel
+def _score_toggled(
+    counter: CountIndex,
+    numbers: Moments,
+    terms: ScoreTerms,
+    members: Words,
+    wanted: Words,
+    scores: Words,
+) -> None:
+    """Let Python in. What a kernel and a subroutine both call is compiled twice."""
+    score_toggled(counter, numbers, terms, members, wanted, scores)
+
+
+@subroutine
 def score_toggled(
     counter: CountIndex,
     numbers: Moments,
@@ -284,17 +295,12 @@ def _pool(
     width: int,
 ) -> int:
     """Take the spread between some categories' cells out of ``within``, and score their counts."""
-    values, sums, directory, picked = (
-        numbers.values,
-        numbers.sums,
-        numbers.directory,
-        numbers.picked,
-    )
-    rows, row_cells, mask = len(counter.row_cells), counter.row_cells, len(directory) - 2
-    if directory[-1, 0] + cells * (1 + _LANES * width) > len(sums):
+    values, _, _, sums, directory, row_cells, picked, within = numbers
+    rows, mask = len(row_cells), len(directory) - 2
+    if directory[-1, 0] + cells * (1 + width) > len(sums):
         for slot in range(len(directory)):
             directory[slot, 0] = 0
-    split, slot = False, key & mask
+    slot = key & mask
     if directory[slot, 0] != key:
         start = directory[-1, 0]
         count(counter, length - 1, counter.members[length - 1], NOT_SPLIT)
@@ -302,30 +308,27 @@ def _pool(
             sums[start + cell] = 1 / (max(counter.table[cell], 1) * rows)
         directory[slot, 0], directory[slot, 1], directory[-1, 0] = key, start, start + cells
         directory[slot, 2] = _table_score(counter.table, cells, terms)
-    weights, score = directory[slot, 1], directory[slot, 2]
+    weights, score = np.uint64(directory[slot, 1]), directory[slot, 2]
     for i in range(width):
-        block = picked[0, i] // _LANES
-        block_key = key + (1 + block) * (_SCATTER + 1)
-        slot = block_key & mask
-        if directory[slot, 0] != block_key:
-            if not split:
-                split_rows(counter, length)
-            split, start = True, directory[-1, 0]
-            for at in range(start, start + cells * _LANES):
-                sums[at] = 0.0
-            for row in range(rows):
-                first = np.uint64(start + row_cells[row] * _LANES)
-                for lane in range(_LANES):
-                    sums[first + np.uint64(lane)] += values[block, row, lane]
-            directory[slot, 0], directory[slot, 1] = block_key, start
-            directory[-1, 0] += cells * _LANES
-        picked[1, i] = directory[slot, 1] + picked[0, i] % _LANES
-        for j in range(i + 1):
-            between = 0.0
+        place = picked[0, i]
+        sums_key = key + (1 + place) * (_SCATTER + 1)
+        slot = sums_key & mask
+        if directory[slot, 0] != sums_key:
+            if directory[-1, 1] != key:
+                split_rows(counter, length, row_cells)
+            start = directory[-1, 0]
+            directory[slot, 0], directory[slot, 1] = sums_key, start
+            directory[-1, 0], directory[-1, 1] = start + cells, key
             for cell in range(cells):
-                at = cell * _LANES
-                between += sums[weights + cell] * sums[picked[1, i] + at] * sums[picked[1, j] + at]
-            numbers.within[i, j] -= between
+                sums[start + cell] = 0.0
+            for row in range(rows):
+                sums[np.uint64(start + row_cells[row])] += values[place, row]
+        picked[1, i] = directory[slot, 1]
+        for j in range(i + 1):
+            one, other, between = np.uint64(picked[1, i]), np.uint64(picked[1, j]), 0.0
+            for cell in range(np.uint64(cells)):
+                between += sums[weights + cell] * sums[one + cell] * sums[other + cell]
+            within[i, j] -= between
     return int(score)
 
 

@@ -70,6 +70,6 @@ def cache_get(cache: Words, key: int) -> int:
 
 @subroutine
 def cache_put(cache: Words, key: int, value: int) -> None:
-    """Store a word for :func:`recall`."""
+    """Store a word for :func:`cache_get`."""
     slot = key & (len(cache) - 2)
     cache[slot], cache[slot + 1] = value, key ^ value

@@ -107,7 +107,7 @@ def count(counter: CountIndex, length: int, added: int, split: int) -> int:
             table[cell * size + size - 1] = left
         return split | _IN_BITS
     if not split & _IN_ROWS:
-        split_rows(counter, length)
+        split_rows(counter, length, counter.row_cells)
     codes, row_cells = counter.codes, counter.row_cells
     for cell in range(cells * size):
         table[cell] = 0
@@ -117,9 +117,9 @@ def count(counter: CountIndex, length: int, added: int, split: int) -> int:
 
 
 @subroutine
-def split_rows(counter: CountIndex, length: int) -> None:
+def split_rows(counter: CountIndex, length: int, row_cells: NDArray[np.uint32]) -> None:
     """Number each row's cell among those of the first ``length`` members."""
-    codes, row_cells = counter.codes, counter.row_cells
+    codes = counter.codes
     for row in range(len(row_cells)):
         row_cells[row] = 0
     for at in range(length):
