@@ -6,6 +6,7 @@ Nothing heavy is imported here, because the command's help goes through this pac
 from ._charts import ACCENT, MUTED, PALETTE, WARNING, Chart, themed
 from ._errors import LikelierError, check_fraction, checked_seed, choose
 from ._files import check_writable, replacing, write_text
+from ._forks import check_not_forked
 from ._kernels.ahead import compiling_ahead
 from ._kernels.decorators import kernel, lean_kernel, subroutine
 from ._options import as_command, in_command, option
@@ -14,7 +15,7 @@ from ._result import Result, plain
 from ._sentence import Sentence, alert, headline, sentence
 from ._summary import Block, Figure, Section, Stat, Table, Widget, format_cell
 from ._terminal import as_text
-from ._threads import check_not_forked, thread_count, thread_map
+from ._threads import thread_count, thread_map
 from ._words import DAY, capital, counted, dates, day, listed, moment, percent, rounded
 
 __all__ = [

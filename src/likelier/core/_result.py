@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, ClassVar
 
+from ._forks import guard_in_forks
 from ._notebook import as_html
 from ._summary import Section
 from ._terminal import as_text
@@ -23,6 +24,7 @@ class Result(ABC):
     """
 
     notes: tuple[str, ...] = field(default=(), kw_only=True)
+    _forkable: ClassVar[bool] = False  # whether its methods do without Polars' threads
 
     @abstractmethod
     def summary(self) -> Section:
@@ -40,6 +42,9 @@ class Result(ABC):
 
     def _repr_html_(self) -> str:
         return as_html(self.summary())
+
+
+guard_in_forks(Result)
 
 
 def plain(value: Any) -> Any:

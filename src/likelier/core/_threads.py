@@ -4,10 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import TypeVar
 
-from ._errors import LikelierError
 from ._progress import step
 
 Item = TypeVar("Item")
@@ -49,20 +47,3 @@ def thread_map(
         return done
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def check_not_forked() -> None:
-    """Refuse to read data in the fork of a process that has done so.
-
-    A fork inherits Polars' pool without its threads, and would wait on them for ever.
-    """
-    if _first_process() != os.getpid():
-        raise LikelierError(
-            "This process is a fork of one that has used likelier, and would hang. Start workers "
-            'with multiprocessing.get_context("spawn").Pool(), or with joblib.'
-        )
-
-
-@cache
-def _first_process() -> int:
-    return os.getpid()

@@ -52,6 +52,7 @@ class Network(Result):
     """
 
     saved_kind: ClassVar[str] = "network"
+    _forkable = True
 
     variables: Mapping[str, Variable] = field(default_factory=dict)
     undirected: tuple[tuple[str, str], ...] = ()

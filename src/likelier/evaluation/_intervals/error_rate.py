@@ -41,6 +41,7 @@ class ErrorInterval(Result):
     method: str
     side: str
     effective_rows: float
+    _forkable = True
 
     def sentence(self, subject: str = "The error") -> str:
         """State the result in words that can be quoted."""

@@ -42,6 +42,7 @@ class Answer(Result):
     errors: Mapping[Any, Any] | None = None
     unaffected: tuple[str, ...] = ()
     _learned: bool = False
+    _forkable = True
 
     @property
     def evidence_probability(self) -> float:

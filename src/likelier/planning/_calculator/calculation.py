@@ -55,6 +55,7 @@ class Calculation(Result, Size):
     within: float | None
     sizes: tuple[Size, ...]
     _promise: str
+    _forkable = True
 
     def summary(self) -> Section:
         """Give the answer, what it delivers, and the neighbouring sizes."""
