@@ -13,6 +13,7 @@ from likelier.discovery import finished
 from likelier.discovery._boss import search
 from likelier.discovery._boss.scores import Scorer
 from likelier.discovery._constraint.independence import IndependenceTest
+from likelier.discovery._data import ranks
 
 METHODS = ("search", "pc", "fci")
 GARDEN = {
@@ -173,6 +174,7 @@ def test_a_time_limit_stops_the_first_pass_over_a_wide_table(method, monkeypatch
     calls = []
     monkeypatch.setattr(Scorer, "with_each", counting(Scorer.with_each))
     monkeypatch.setattr(IndependenceTest, "__call__", counting(IndependenceTest.__call__))
+    monkeypatch.setattr(ranks, "normal_scores", counting(ranks.normal_scores))
     values = np.random.default_rng(0).normal(size=(50, 200))
     found = lk.discover(values, method=method, time_limit=0)
     assert (found.stopped, found.summary().headlines[0].rank) == ("time limit", "alert")

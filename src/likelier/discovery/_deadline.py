@@ -2,13 +2,18 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Literal, Self
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Literal, Self, TypeVar
 
 from numba.core import event
 
 Stop = Literal["time limit", "Ctrl-C"]
+Item = TypeVar("Item")
+
+
+class _Expired(Exception):
+    """The time ran out during work that is of no use unfinished."""
 
 
 class Deadline:
@@ -37,10 +42,18 @@ class Deadline:
             self.stopped = "time limit"
         return self.stopped is not None
 
+    def racing(self, items: Iterable[Item]) -> Iterator[Item]:
+        """Yield items until the time is up, and then leave the :meth:`interruptible` block."""
+        for item in items:
+            if self.expired():
+                raise _Expired
+            yield item
+
     @contextmanager
     def interruptible(self) -> Iterator[None]:
         """Let Ctrl-C end a block quietly, and all later work with it."""
         try:
-            yield
+            with suppress(_Expired):
+                yield
         except KeyboardInterrupt:
             self.stopped = "Ctrl-C"

@@ -42,10 +42,11 @@ def learn(
     """Learn a graph from checked arguments. Its resamples are planned, but not run."""
     prepared, names = inputs.prepared, inputs.prepared.names
     stated, notes = apply_knowledge(knowledge, names, inputs.unused, inputs.roots)
+    sample, ranked = prepared.sample, list[str]()
     # Naming a score or a test asks for the numbers as they are.
-    sample, ranked = (
-        (prepared.sample, []) if options.keys() & {"score", "test"} else _ranked(inputs)
-    )
+    if not options.keys() & {"score", "test"}:
+        with deadline.interruptible():
+            sample, ranked = _ranked(inputs, deadline)
     constraints, copies = set_copies_aside(sample, names, stated)
     settings = with_defaults(method, options, sample, inputs.inflation)
     learner = learner_for(method, settings, constraints)
@@ -88,9 +89,9 @@ def learn(
     )
 
 
-def _ranked(inputs: Inputs) -> tuple[Sample, list[str]]:
+def _ranked(inputs: Inputs, deadline: Deadline) -> tuple[Sample, list[str]]:
     series = [current(name) if name in inputs.roots else name for name in inputs.prepared.names]
-    sample, ranked = ranked_where_better(inputs.prepared.sample, series)
+    sample, ranked = ranked_where_better(inputs.prepared.sample, series, deadline)
     return sample, [column_notes.ranked(sorted({series[at] for at in ranked}))] if ranked else []
 
 

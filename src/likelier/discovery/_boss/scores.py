@@ -170,7 +170,7 @@ def _score_toggled(
     wanted: Words,
     scores: Words,
 ) -> None:
-    """Let Python in. What a kernel and a subroutine both call is compiled twice."""
+    """Let Python call :func:`score_toggled`, which the search calls as a subroutine."""
     score_toggled(counter, numbers, terms, members, wanted, scores)
 
 
