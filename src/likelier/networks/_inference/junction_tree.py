@@ -30,6 +30,7 @@ class JoinTree:
 
     Attributes:
         leaves: The variables whose tables are multiplied.
+        strides: Those of each leaf's table.
         joins: For each join: its smaller and its larger node, where its result starts, and the
             four bounds in ``axes`` of its row axes, its summed axes and its column axes.
         axes: For each axis: its variable, its length, and its stride in each of the two nodes.
@@ -40,6 +41,7 @@ class JoinTree:
 
     model: Model
     leaves: tuple[int, ...]
+    strides: Sequence[dict[int, int]]
     joins: NDArray[np.int64]
     axes: NDArray[np.int64]
     root: tuple[int, ...]
@@ -48,10 +50,9 @@ class JoinTree:
 
     def locate(self, codes: Codes) -> NDArray[np.int64]:
         """Find where each leaf starts once each row's known states have sliced its table."""
-        tables = [self.model.strides[leaf] for leaf in self.leaves]
-        members = [member for table in tables for member in table]
-        strides = np.array([stride for table in tables for stride in table.values()], np.int64)
-        firsts = [0, *accumulate(map(len, tables))][:-1]
+        members = [member for table in self.strides for member in table]
+        strides = np.array([step for table in self.strides for step in table.values()], np.int64)
+        firsts = [0, *accumulate(map(len, self.strides))][:-1]
         moves = np.add.reduceat(np.maximum(codes[:, members], 0) * strides, firsts, axis=1)
         return np.ascontiguousarray(moves + [self.model.starts[leaf] for leaf in self.leaves], int)
 
@@ -65,10 +66,8 @@ def compile_tree(
         The tree, or ``None`` if it would be too large.
     """
     leaves = tuple(sorted(leaves))
-    scopes = [
-        {member: stride for member, stride in model.strides[leaf].items() if member in hidden}
-        for leaf in leaves
-    ]
+    strides = list(map(model.strides, leaves))
+    scopes = [{v: stride for v, stride in table.items() if v in hidden} for table in strides]
     if (elimination := eliminate(scopes, model.sizes, MOST_CLIQUE_CELLS, keep)) is None:
         return None
     builder = _Builder(scopes, model.sizes, keep)
@@ -81,7 +80,7 @@ def compile_tree(
     joins = np.array(builder.joins, np.int64)
     axes = np.array(builder.axes, np.int64).reshape(-1, 4)
     order = tuple(reversed(root.strides))
-    return JoinTree(model, leaves, joins, axes, order, builder.cells, builder.widest)
+    return JoinTree(model, leaves, strides, joins, axes, order, builder.cells, builder.widest)
 
 
 class _Node(NamedTuple):

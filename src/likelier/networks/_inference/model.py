@@ -31,25 +31,17 @@ class Model:
     def of(cls, parents: Mapping[str, Sequence[str]], sizes: Mapping[str, int]) -> "Model":
         """Number the variables by name, so that no answer depends on the order they came in."""
         index = {name: at for at, name in enumerate(sorted(parents))}
+        number = index.__getitem__
         return cls(
-            tuple(sizes[name] for name in index),
-            tuple(tuple(index[member] for member in (*parents[name], name)) for name in index),
+            tuple(map(sizes.__getitem__, index)),
+            tuple([(*map(number, parents[name]), at) for name, at in index.items()]),
         )
-
-    @cached_property
-    def shapes(self) -> list[tuple[int, ...]]:
-        """Each table's shape."""
-        return [tuple(self.sizes[member] for member in family) for family in self.families]
 
     @cached_property
     def starts(self) -> list[int]:
         """Where each table starts, and where the last one ends."""
-        return [0, *accumulate(map(math.prod, self.shapes))]
-
-    @cached_property
-    def strides(self) -> list[dict[int, int]]:
-        """For each table, how far apart the states of each of its variables lie."""
-        return [strides_of(family, self.sizes) for family in self.families]
+        size = self.sizes.__getitem__
+        return [0, *accumulate([math.prod(map(size, family)) for family in self.families])]
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -66,10 +58,14 @@ class Model:
         parents = {family[-1]: family[:-1] for family in self.families}
         return list(TopologicalSorter(parents).static_order())
 
+    def strides(self, variable: int) -> dict[int, int]:
+        """Give how far apart the states of each of a family lie in a variable's table."""
+        return strides_of(self.families[variable], self.sizes)
+
     def table(self, tables: Floats, variable: int) -> Floats:
         """View one variable's part of an array that is laid out like the tables."""
         start, end = self.starts[variable : variable + 2]
-        return tables[start:end].reshape(self.shapes[variable])
+        return tables[start:end].reshape([self.sizes[v] for v in self.families[variable]])
 
     def sum_to_states(self, counts: Floats) -> list[Floats]:
         """Sum each part of an array that is laid out like the tables over its parents."""
@@ -89,7 +85,7 @@ class Model:
     def cells(self, variable: int, codes: Codes) -> NDArray[np.int64]:
         """Locate each row's cell in a variable's table. A gap counts as the first state."""
         cells = np.full(len(codes), self.starts[variable])
-        for member, stride in self.strides[variable].items():
+        for member, stride in self.strides(variable).items():
             cells += np.maximum(codes[:, member], 0) * stride
         return cells
 
