@@ -1,5 +1,7 @@
+import gc
 import json
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,9 +14,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+# Spark takes longest. Meanwhile another core runs each command, which compiles most kernels once.
+FIRST = {"test_spark.py": 0, "test_public.py": 1}
+
+
+def pytest_configure():
+    # A shell has its background jobs ignore Ctrl-C, which some tests press.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.set_threshold(200_000)  # as the command does
+
+
 def pytest_collection_modifyitems(items):
-    """Start Spark's tests first: they take longest, and would leave a core idle at the end."""
-    items.sort(key=lambda item: item.path.name != "test_spark.py")
+    items.sort(key=lambda item: FIRST.get(item.path.name, len(FIRST)))
 
 
 @pytest.fixture(scope="session")

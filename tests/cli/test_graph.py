@@ -1,11 +1,13 @@
 import json
+import signal
+import subprocess
+import sys
 
 import numpy as np
 import polars as pl
 import pytest
 
 import likelier as lk
-from likelier.discovery._boss.learner import ScoreBased
 
 
 @pytest.fixture
@@ -62,19 +64,26 @@ def test_bad_flags_exit_with_one_message(likelier, table, flags, message):
     assert message in outcome.err
 
 
-def test_ctrl_c_prints_the_best_so_far_and_keeps_earlier_files(likelier, table, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
+@pytest.mark.skipif(sys.platform == "win32", reason="its signals are of another kind")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_keeps_earlier_files_and_ctrl_c_prints_the_best_so_far(table, stop):
     files = [table.with_name(name) for name in ("graph.html", "model.json")]
     for path in files:
         path.write_text("earlier")
-    monkeypatch.setattr(ScoreBased, "relearn", interrupt)
-    outcome = likelier("graph", table, "--out", files[0], "--save", files[1], "--json")
-    printed = json.loads(outcome.out)
-    assert (outcome.code, printed["stopped"]) == (130, "Ctrl-C")
-    assert ["hose", "-->", "wet"] in printed["graph"]["edges"]
+    command = [sys.executable, "-m", "likelier", "graph", table, "--resamples", "20000", "--json"]
+    command += ["--out", files[0], "--save", files[1]]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as run:
+        assert any("Resampling" in line for line in run.stderr)
+        run.send_signal(stop)
+        printed, said = run.communicate()
+    assert (run.returncode, "Traceback" in said) == (128 + stop, False)
     assert [path.read_text() for path in files] == ["earlier"] * 2
+    assert set(table.parent.iterdir()) == {table, *files}
+    if stop == signal.SIGINT:
+        found = json.loads(printed)
+        assert found["stopped"] == "Ctrl-C"
+        assert ["hose", "-->", "wet"] in found["graph"]["edges"]
 
 
 def test_an_input_is_never_overwritten(likelier, table, tmp_path):

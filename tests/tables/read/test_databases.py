@@ -235,15 +235,17 @@ def test_a_server_s_types_are_read_as_an_export_s_would_be(server):
     assert row == tuple(cells.values())
 
 
-def test_a_million_rows_give_the_file_s_answer(server, likelier, tmp_path):
-    n = pl.int_range(1, 1_000_001)
+def test_a_log_of_several_batches_gives_the_file_s_answer(server, likelier, tmp_path, monkeypatch):
+    rows = 50_000
+    monkeypatch.setattr("likelier.tables._read.database._BATCH_CELLS", rows)
+    n = pl.int_range(1, rows + 1)
     start = datetime(2024, 3, 4) + pl.duration(seconds=2 * n)
     pl.select(start=start, queue=n % 7, duration=n % 90 + 0.5).write_csv(path := tmp_path / "a.csv")
-    runs = {"file": [path], "server": [server.url, "--query", server.calls.format(rows=1_000_000)]}
+    runs = {"file": [path], "server": [server.url, "--query", server.calls.format(rows=rows)]}
     for name, log in runs.items():
         assert likelier("behaviour", *log, "--out", tmp_path / f"{name}.parquet").code == 0
     expected, found = (pl.read_parquet(tmp_path / f"{name}.parquet") for name in runs)
-    assert found["calls"].sum() == 1_000_000
+    assert found["calls"].sum() == rows
     assert found.equals(expected)
 
 

@@ -22,8 +22,8 @@ from likelier.traffic._measure import groups as _groups
 LOOPBACK = "127.0.0.1"
 FALLS_BACK = datetime(2024, 11, 3, 6)  # in UTC, the moment at which New York's clocks do
 SPRINGS_FORWARD = datetime(2024, 3, 10, 7)
-# Jobs of a few thousand rows are mostly compiling and scheduling; this keeps both down.
-JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+# Jobs of a few thousand rows are mostly loading, compiling and scheduling; this keeps them down.
+JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xverify:none -Xmn200m"
 SETTINGS = f"""
 spark.driver.host {LOOPBACK}
 spark.driver.bindAddress {LOOPBACK}
@@ -35,6 +35,10 @@ spark.scheduler.minRegisteredResourcesRatio 1
 spark.cores.max 2
 spark.sql.shuffle.partitions 2
 spark.sql.codegen.wholeStage false
+spark.sql.codegen.factoryMode NO_CODEGEN
+spark.sql.adaptive.enabled false
+spark.sql.ui.explainMode simple
+spark.sql.maxPlanStringLength 100
 """
 
 
@@ -99,7 +103,7 @@ def stop_gateway(context):
 def test_a_radio_log_on_the_night_that_clocks_go_back(
     master, measure, same_answers, crowd, tmp_path, monkeypatch
 ):
-    radio = simulate(days=1, n_groups=8, rows=60_000).log
+    radio = simulate(days=1, n_groups=8, rows=25_000).log
     tangled = crowd(around=FALLS_BACK).select(
         Date=pl.col("time").dt.to_string("%F"),
         Time=pl.col("time").dt.to_string("%T"),
