@@ -23,10 +23,10 @@ def table(tmp_path):
 
 def test_error_comes_with_its_interval_and_the_baseline(likelier, table):
     text = " ".join(likelier("classify", table, "--target", "Verdict", "--folds", 3).out.split())
-    assert "3-fold cross-validation" in text
-    assert "With about 95% confidence" in text
-    assert "Always answering 'well'" in text
-    assert "matters most is fever" in text
+    assert "with 95% confidence" in text
+    assert "always answering 'well'" in text
+    assert "leans most on fever" in text
+    assert "cross-validation" not in text
 
 
 def test_json_report_and_saved_model(likelier, table, tmp_path):

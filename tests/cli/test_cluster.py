@@ -18,7 +18,7 @@ def pets(tmp_path):
 
 def test_findings_are_printed(likelier, pets):
     done = likelier("cluster", pets)
-    assert "AutoClass finds 2 clusters in 90 rows" in done.out
+    assert "The 90 rows fall into 2 clusters" in done.out
     assert "Left out 'tag'" in done.out
 
 
@@ -82,4 +82,4 @@ def test_the_input_is_never_overwritten(likelier, pets):
 def test_min_size_takes_a_share_and_the_title_names_the_file(likelier, pets):
     done = likelier("cluster", pets, "--min-size", "40%")
     assert done.out.startswith("Clusters in pets.csv")
-    assert "finds no clusters" in done.out
+    assert "No clusters were found" in done.out

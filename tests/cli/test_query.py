@@ -14,8 +14,8 @@ def model(tmp_path):
 
 def test_bars_and_the_probability_of_evidence(likelier, model):
     out = likelier("query", model, "--given", "Wet=yes").out
-    assert "yes        0.5000  ████████████\n" in out
-    assert "The evidence has probability 0.4." in out
+    assert "yes        50.00%  ████████████\n" in out
+    assert "gives the evidence a probability of 40%." in out
 
 
 def test_json_with_evidence_and_an_intervention(likelier, model):

@@ -74,14 +74,14 @@ def test_kmeans_has_the_same_interface():
     assert adjusted_rand(found.labels, KINDS) > 0.85
     assert set(found.memberships.ravel()) == {0, 1}
     assert (found.predict(ANIMALS) == found.labels).all()
-    assert str(found).count("k-means sorted 300 rows into 3 clusters") == 1
+    assert str(found).count("The 300 rows were sorted into 3 clusters") == 1
 
 
 @both_methods
 def test_noise_has_no_clusters(method):
     noise = lk.cluster(np.random.default_rng(0).normal(size=(300, 4)), method=method)
     assert noise.k == 1
-    assert "finds no clusters" in str(noise)
+    assert "No clusters were found" in str(noise)
 
 
 @pytest.mark.parametrize("gaps", [0, 0.15])
@@ -387,7 +387,7 @@ def test_a_report_lists_the_rows_by_cluster(found):
     assert rows.filter == "Cluster"
     assert [row[1] for row in rows.rows] == (found.labels + 1).tolist()
     assert [row[3:] for row in rows.rows] == ANIMALS.rows()
-    assert [stat.value for stat in summary.stats][:3] == ["3", "300", "3 of 3"]
+    assert [stat.value for stat in summary.stats][:3] == ["3", "3 of 3", "50%"]
 
 
 def test_shuffled_passengers_keep_their_clusters(data):

@@ -78,5 +78,5 @@ def test_the_headline_claims_no_more_than_the_search_s_limit_allows():
     rows = np.repeat(np.eye(14), 10, axis=0) + np.random.default_rng(0).normal(0, 0.01, (140, 14))
     headline = lk.cluster(rows, method="kmeans").summary().findings[0]
     assert headline.endswith(
-        "12 clusters in 140 rows. The search stops there, so the data may hold more."
+        "12 clusters of similar rows. The search stops there, so the data may hold more."
     )

@@ -14,17 +14,17 @@ def words(column, own, others):
 
 def test_all_of_a_cluster_is_100_percent():
     said = words(Column("plan", "category", ("flat", "paid")), [0] * 33, [0] * 7 + [1] * 60)
-    assert said == "plan = flat (100%, against 10% of the other rows)"
+    assert said == "plan = flat (100%, against 10% elsewhere)"
 
 
 def test_zeros_are_none():
     said = words(Column("debt", "number"), [0] * 33, [0] * 20 + [500] * 47)
-    assert said == "no debt (0 in 100%, against 30% of the other rows)"
+    assert said == "no debt (0 in 100%, against 30% elsewhere)"
 
 
 def test_medians_are_those_of_the_recorded_values():
     said = words(Column("kg", "number"), [*range(100, 131), 9000, np.nan], range(67))
-    assert said == "high kg (median 115.5, against 33 in the other rows)"
+    assert said == "high kg (median 115.5, against 33 elsewhere)"
 
 
 def test_a_cluster_with_nothing_recorded_is_not_described():

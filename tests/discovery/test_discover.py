@@ -143,7 +143,7 @@ def test_indicators_of_one_category_are_named():
     assert facts(found, "formula") == {"columns": ("a", "b", "c")}
 
 
-def test_influence_takes_a_firm_link_and_a_direction_that_is_known(garden):
+def test_a_cause_takes_a_firm_link_and_a_direction_that_is_known(garden):
     def said(rows=garden, resamples=5, **known):
         found = lk.discover(rows, knowledge=lk.Knowledge(**known), resamples=resamples)
         return {(k.a, k.b): k.sentence.key.removeprefix("discovery.") for k in found.links}
@@ -151,7 +151,7 @@ def test_influence_takes_a_firm_link_and_a_direction_that_is_known(garden):
     assert set(said().values()) == {"suggested_arrow", "open_link"}
     tiers = ["Wet", "Slippery"]
     told = said(tiers=tiers)
-    assert [arc for arc in told if told[arc] == "influence"] == [("Wet", "Slippery")]
+    assert [arc for arc in told if told[arc] == "ordered_link"] == [("Wet", "Slippery")]
     assert set(said(resamples=0, tiers=tiers).values()) == {"unchecked_link"}
     assert said(required=[("Season", "Slippery")])["Season", "Slippery"] == "required_link"
     few = lk.discover(garden.head(100), knowledge=lk.Knowledge(causes=["Season"]))

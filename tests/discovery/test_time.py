@@ -49,7 +49,9 @@ def test_lagged_and_same_time_links_are_found_in_a_panel(shops, method):
     assert set(found.graph.edges) == SHOPS
     assert (found.rows, found.settings["lags"]) == (6 * 208, 2)
     assert facts(found)["adjusted_for"]["period"] == pytest.approx(7, abs=0.1)
-    assert found.explain("ads[-2]", "sales").startswith("ads 2 days earlier influences sales")
+    assert found.explain("ads[-2]", "sales").startswith(
+        "sales depends directly on ads 2 days earlier"
+    )
     said = {line.key: line.facts for line in found.summary().findings}
     assert said["discovery.isolated"] == {"columns": ["staff"]}
     assert found.explain("ads", "staff") == "No direct link found between ads and staff."

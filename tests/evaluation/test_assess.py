@@ -100,7 +100,7 @@ def test_training_error_flatters_a_learner_that_memorises():
 
 
 def test_a_winning_baseline_is_named():
-    assert "no better than that baseline" in " ".join(
+    assert "no better than always answering '0'" in " ".join(
         assess([0, 0, 0, 1], [1, 1, 0, 1]).summary().findings
     )
 

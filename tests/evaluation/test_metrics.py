@@ -22,7 +22,9 @@ NEAR, FAR = (VALUES + RNG.normal(0, s, 300) for s in (20, 30))
 
 
 def said(result):
-    return {line.key.removeprefix("evaluation."): line for line in result.summary().findings}
+    page = result.summary()
+    lines = (line for part in (page, *page.blocks) for line in getattr(part, "findings", ()))
+    return {line.key.removeprefix("evaluation."): line for line in lines}
 
 
 def test_ranking_measures_are_scikit_learns():
@@ -54,11 +56,11 @@ def test_a_model_that_only_ranks_is_not_dismissed_and_its_claims_hold_of_the_row
     assert f"hold {RARE[top].sum() / RARE.sum():.0%} of that class" in lines["lift"]
     assert f"{RARE[top].mean() / RARE.mean():.1f} times" in lines["lift"]
     assert f"rightly {(scores[RARE][:, None] > scores[~RARE]).mean():.0%} of" in lines["ranking"]
-    [slider] = [x.data() for x in found.summary().blocks if getattr(x, "kind", "") == "threshold"]
+    [slider] = [x.data() for x in found.summary().walk() if getattr(x, "kind", "") == "threshold"]
     for threshold, flagged, hits in slider["steps"]:
         assert (flagged, hits) == ((scores >= threshold).sum(), RARE[scores >= threshold].sum())
     noise = said(ev.assess(RARE, scores[::-1] > 0.5, probabilities=scores[::-1]))
-    assert (noise["baseline_error"].facts["verdict"], "lift" in noise) == ("no better", False)
+    assert (noise["no_lead"].facts["ahead"], "lift" in noise) == (False, False)
 
 
 def test_tied_rows_lift_in_proportion():
@@ -72,7 +74,7 @@ def test_errors_of_numbers_are_scikit_learns():
     assert found.r_squared.estimate == pytest.approx(metrics.r2_score(VALUES, NEAR))
     assert f"is {np.abs(VALUES - NEAR).mean():.3g}." in said(found)["mean_error"]
     assert found.rmse.low < 20 < found.rmse.high < found.baseline_rmse
-    assert "no better" in said(ev.assess_numbers(VALUES, NEAR[::-1]))["baseline_rmse"]
+    assert "no better" in said(ev.assess_numbers(VALUES, NEAR[::-1]))["no_lead"]
 
 
 def test_predictions_are_compared_as_what_they_hold():

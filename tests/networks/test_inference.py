@@ -114,7 +114,7 @@ def test_much_evidence_does_not_underflow():
     answer = net.ask(given={sign["name"]: "yes" for sign in signs})
     assert answer.marginals["cause"]["yes"] == pytest.approx(2 / 3)
     assert answer.log_evidence == pytest.approx(500 * math.log(0.02) + math.log(0.15))
-    assert "probability 4.91e-851" in str(answer)
+    assert "probability of 4.91e-851" in str(answer)
 
 
 def test_setting_a_descendant_has_no_effect(garden):

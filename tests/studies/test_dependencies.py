@@ -20,14 +20,25 @@ def test_lengths_depend_on_the_group_and_not_on_how_many_calls_there_are(found):
     assert "between number of calls and mean duration once group is known" in str(found.graph)
 
 
-@pytest.mark.parametrize(("share", "unsettled"), [(0.3, "hour of day"), (0.7, "mean duration")])
-def test_a_link_on_which_resamples_and_graph_disagree_is_unsettled(
-    found, monkeypatch, share, unsettled
-):
+@pytest.mark.parametrize("share", [0.3, 0.7, 0.9])
+def test_a_link_on_which_resamples_and_graph_disagree_is_unsettled(found, monkeypatch, share):
     monkeypatch.setattr(type(found.graph.hourly), "confidence", lambda *_: share)
     linked, lengths, *_ = found.graph.summary().findings
-    assert unsettled not in linked
-    assert ("hour of day" in linked, "is unsettled" in lengths) == (share > 0.5, share > 0.5)
+    assert "hour of day" in linked.facts["columns" if share > 0.8 else "unsure"]
+    assert ("is unsettled" in lengths) == (share > 0.5)
+
+
+def test_longer_calls_in_busier_hours_are_measured_and_not_called_a_cause(found):
+    busy = pl.col("calls") > pl.col("calls").filter(pl.col("calls") > 0).median().over("group")
+    hours = found.behaviour.hourly.with_columns(mean_duration=pl.when(busy).then(15).otherwise(10))
+    noise = np.random.default_rng(0).normal(1, 0.05, len(hours))
+    hours = hours.with_columns(pl.col("mean_duration") * noise)
+    behaviour = replace(found.behaviour, hourly=hours, measures=("calls", "mean_duration"))
+    graphs = find_dependencies(behaviour, seed=0)
+    [line] = [x for x in graphs.summary().findings if x.key == "studies.in_busier_hours"]
+    assert line.facts["ratio"] == pytest.approx(1.5, abs=0.03)
+    assert "a cause, unless" not in graphs.hourly.explain("number of calls", "mean duration")
+    assert "[-1]" not in str(graphs)
 
 
 def test_growth_in_both_calls_and_lengths_is_no_link_between_them(found):

@@ -1,3 +1,4 @@
+import html
 import json
 from functools import partial
 
@@ -54,7 +55,7 @@ def test_the_command_writes_one_report_and_prints_its_findings(likelier, table, 
     report = tmp_path / "look.html"
     answer = likelier("explore", source, "--target", "kind", "--out", report, "--json").json
     assert {column["name"] for column in answer["columns"]} == set(table.columns)
-    assert answer["findings"][0] in report.read_text()
+    assert answer["findings"][0] in html.unescape(report.read_text())
     refused = likelier("explore", source, "--target", "knid", "--out", report)
     assert refused.code == 2
     assert "Did you mean 'kind'?" in refused.err

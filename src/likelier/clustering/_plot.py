@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from likelier.core import ACCENT, MUTED, PALETTE, WARNING, Chart, themed
+from likelier.core import PALETTE, Chart, themed
 from likelier.distributions import Floats
 
 from ._profiles import Profile
 
 _MOST_TRAITS = 16
+_SHADES = ["#4aa3d8", "#f1f3f6", "#f0954a"]
+_DIGIT_WIDTH = 6.5
 _SHAPES = ("circle", "square", "triangle-up", "diamond")
 
 
@@ -17,23 +19,24 @@ def profile_chart(profiles: Sequence[Profile]) -> Chart:
     """Show where each cluster lies above or below the other rows."""
     cells = []
     for rank, profile in enumerate(profiles[:_MOST_TRAITS]):
-        label, shifts = profile.shifts()
+        label, shifts, figures = profile.shifts()
         for at, shift in enumerate(shifts.round(2).tolist()):
             cell = {"cluster": at + 1, "shift": shift, "typical": profile.typical(at)}
-            cells.append({"rank": rank, "trait": label, **cell})
-    colours = alt.Scale(domain=[-1, 0, 1], range=[ACCENT, f"{MUTED}18", WARNING], interpolate="rgb")
-    width, height = min(90 * len(shifts), 640), 22 * min(len(profiles), _MOST_TRAITS)
-    chart = alt.Chart({"values": cells}, width=width, height=height).mark_rect()
-    return themed(
-        chart.encode(
-            x=alt.X("cluster:O", title="Cluster").axis(labelAngle=0).scale(paddingInner=0.04),
-            y=alt.Y("trait:N", title=None).sort(field="rank", op="min").scale(paddingInner=0.08),
-            color=alt.Color(
-                "shift:Q", title="Below (-1) or above (1) the other rows", scale=colours
-            ),
-            tooltip=["cluster:O", "trait:N", "typical:N", "shift:Q"],
-        )
+            cells.append({"rank": rank, "trait": label, "figure": figures[at], **cell})
+    width, height = min(90 * len(shifts), 640), 24 * min(len(profiles), _MOST_TRAITS)
+    chart = alt.Chart({"values": cells}).encode(
+        x=alt.X("cluster:O", title="Cluster").axis(labelAngle=0).scale(paddingInner=0.04),
+        y=alt.Y("trait:N", title=None).sort(field="rank", op="min").scale(paddingInner=0.08),
+        tooltip=["cluster:O", "trait:N", "typical:N"],
     )
+    # The cells are light under either theme, so their figures can be dark.
+    colours = alt.Scale(domain=[-1, 0, 1], range=_SHADES, interpolate="rgb")
+    shaded = chart.mark_rect().encode(color=alt.Color("shift:Q", scale=colours, legend=None))
+    fits = f"length(datum.figure) * {_DIGIT_WIDTH} <= width / {len(shifts)}"
+    written = chart.mark_text(color="#12303f").encode(
+        text=alt.condition(fits, alt.Text("figure:N"), alt.value(""))
+    )
+    return themed((shaded + written).properties(width=width, height=height))
 
 
 def map_chart(places: Floats, k: int) -> Chart:

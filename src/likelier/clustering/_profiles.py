@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import thread_map
+from likelier.core import format_cell, percent, thread_map
 from likelier.distributions import Floats
 from likelier.tables import Column
 
@@ -32,6 +32,14 @@ class Trait(NamedTuple):
     words: str
 
 
+class Shifts(NamedTuple):
+    """A line of the chart: how far each cluster is below (-1) or above (1), and its own figure."""
+
+    label: str
+    shifts: Floats
+    figures: Sequence[str]
+
+
 @dataclass(frozen=True, eq=False)
 class CategoryProfile:
     """A column of categories. ``table`` counts its rows, clusters by states."""
@@ -51,11 +59,12 @@ class CategoryProfile:
         counts = self.table[cluster]
         return _text.commonest(self.column.states[counts.argmax()], counts.max(), counts.sum())
 
-    def shifts(self) -> tuple[str, Floats]:
-        """Name the most telling state, and give its excess in each cluster."""
+    def shifts(self) -> Shifts:
+        """Name the most telling state, and give its excess and its share in each cluster."""
         excess = np.subtract(*self._shares())
         at = int((self.table.sum(axis=1) @ np.abs(excess)).round(9).argmax())
-        return f"{self.column.name} = {self.column.states[at]}", excess[:, at]
+        shares = [percent(row[at] / row.sum()) if row.any() else "" for row in self.table]
+        return Shifts(f"{self.column.name} = {self.column.states[at]}", excess[:, at], shares)
 
     def _shares(self) -> tuple[Floats, Floats]:
         """Return each state's share in each cluster and outside it; 0 unless both have rows."""
@@ -110,9 +119,11 @@ class NumberProfile:
         own = Contrast(*self.table[cluster].tolist())
         return _text.middle(own.low, own.median, own.high) if own.rows else ""
 
-    def shifts(self) -> tuple[str, Floats]:
-        """Name the column, and give each cluster's Cliff's delta."""
-        return self.column.name, self.table[:, Contrast._fields.index("delta")]
+    def shifts(self) -> Shifts:
+        """Name the column, and give each cluster's Cliff's delta and its median."""
+        clusters = [Contrast(*row) for row in self.table.tolist()]
+        medians = [format_cell(own.median) if own.rows else "" for own in clusters]
+        return Shifts(self.column.name, np.array([own.delta for own in clusters]), medians)
 
 
 Profile: TypeAlias = CategoryProfile | NumberProfile

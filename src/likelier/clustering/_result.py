@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import Block, Chart, Figure, Result, Section, Stat, as_text, plain
+from likelier.core import Block, Chart, Figure, Result, Section, Sentence, Stat, as_text, plain
 from likelier.distributions import Floats
 from likelier.tables import Column, TableLike, load_table
 
@@ -232,38 +232,57 @@ class Clustering(Result):
         return sorted(self._profiles, key=lambda profile: ranks[profile.column.name])
 
     def _stats(self) -> Iterator[Stat]:
-        yield from _text.size_stats(self.k, sum(self.sizes), given=self._k_given)
+        yield _text.size_stat(self.k, given=self._k_given)
         if self.k > 1 and self.stability:
             yield _summary.stable_stat(self.stability)
+        if self.k > 1:
+            yield _text.largest_stat(max(self.sizes), sum(self.sizes))
         if self.method == "autoclass" and len(self.strays):
             yield _text.stray_stat(int(self.strays.sum()))
 
     def _findings(self) -> Iterator[str]:
         rows = sum(self.sizes)
         if self._k_given:
-            yield _text.sorted_as_asked(self.method, self.k, rows)
+            yield _text.sorted_as_asked(self.k, rows)
         else:
             yield _summary.verdict(self.method, self.k, rows, self.scores, self._restarts)
         if self.k > 1:
             yield _summary.telling_columns(self.influence)
-            yield from _summary.trust(self._restarts, self.stability)
-        if self._segment_profiles:
-            yield _text.broad_segments(self.k, max(self.segments) + 1)
+            yield from (line for line in self._trust if line.rank)
+            clusters = _summary.cluster_paragraphs(self.sizes, self.descriptions)
+            yield from self._segment_lines if self._told_by_segments else clusters
+
+    @property
+    def _trust(self) -> list[Sentence]:
+        return list(_summary.trust(self._restarts, self.stability)) if self.k > 1 else []
+
+    @property
+    def _told_by_segments(self) -> bool:
+        """Whether the clusters are too many for a first screen, and segments can stand for them."""
+        return self.k > _summary.DESCRIBED_CLUSTERS and bool(self._segment_profiles)
+
+    @property
+    def _segment_lines(self) -> list[str]:
+        if not (words := self._segment_descriptions):
+            return []
+        lines = _summary.segment_paragraphs(self.sizes, self.segments, words)
+        return [_text.broad_segments(self.k, len(words)), *lines]
 
     def _blocks(self) -> Iterator[Block]:
         if self.k > 1:
             yield Figure("What marks each cluster", self.plot, _text.CHART, lead=True)
-            yield from _summary.segment_paragraphs(
-                self.sizes, self.segments, self._segment_descriptions
+            tables = [
+                _summary.clusters_table(self.sizes, self.stability, self.segments),
+                _summary.descriptions_table(self.descriptions),
+                _summary.detail_table(self._ranked_profiles(), self.k),
+            ]
+            yield Section(
+                "Each cluster", [] if self._told_by_segments else self._segment_lines, tables
             )
-            yield from _summary.cluster_paragraphs(self.sizes, self.descriptions)
-            yield _summary.clusters_table(self.sizes, self.stability, self.segments)
-            yield _summary.descriptions_table(self.descriptions)
-            yield _summary.detail_table(self._ranked_profiles(), self.k)
         if self._listing:
             yield Section("The rows", blocks=list(self._row_blocks(self._listing)))
-        if method := list(self._method_blocks()):
-            yield Section("How the clusters were found", blocks=method)
+        method = [_text.METHODS[self.method], *(line for line in self._trust if not line.rank)]
+        yield Section("How the clusters were found", method, list(self._method_blocks()))
 
     def _row_blocks(self, listing: _summary.Listing) -> Iterator[Block]:
         yield _summary.oddest_table(listing.oddest)

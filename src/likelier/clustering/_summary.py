@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from likelier.core import Stat, Table
+from likelier.core import Sentence, Stat, Table
 from likelier.distributions import Floats
 
 from . import _text
@@ -21,7 +21,7 @@ _CLOSE_SCORES = {"autoclass": 3.0, "kmeans": 0.02}
 # Hennig (2008) takes a cluster as stable from this mean Jaccard index up.
 _STABLE = 0.75
 _SURE = 0.9
-_DESCRIBED_CLUSTERS = 8
+DESCRIBED_CLUSTERS = 8
 
 
 class Listing(NamedTuple):
@@ -46,16 +46,16 @@ def verdict(
     """Say how many clusters there are, and how clear that is."""
     rival = max((size for size in scores if size != k), key=scores.__getitem__, default=None)
     if k == MOST_SOUGHT[method] or rival is None:
-        return _text.clusters_found(method, k, rows, at_limit=k == MOST_SOUGHT[method])
+        return _text.clusters_found(k, rows, at_limit=k == MOST_SOUGHT[method])
     if scores[k] - scores[rival] < _CLOSE_SCORES[method]:
-        return _text.clusters_found(method, k, rows, close=rival)
+        return _text.clusters_found(k, rows, close=rival)
     # A lead is no lead if the search itself varies by as much from run to run.
     ahead = [run for run in restarts if run.k == k and run.score > scores[rival]]
     clear = method == "kmeans" or (confirmed(ahead) and 2 * len(ahead) > len(restarts))
-    return _text.clusters_found(method, k, rows, behind=rival if clear else None)
+    return _text.clusters_found(k, rows, behind=rival if clear else None)
 
 
-def trust(restarts: Sequence[Restart], stability: Sequence[float]) -> Iterator[str]:
+def trust(restarts: Sequence[Restart], stability: Sequence[float]) -> Iterator[Sentence]:
     """Say whether the clusters come back in other runs of the search and in resamples."""
     if confirmed(restarts):
         agreeing = sum(run.agrees for run in restarts)
@@ -85,9 +85,9 @@ def sure_rows(memberships: Floats) -> str:
 
 def cluster_paragraphs(sizes: Sequence[int], descriptions: Sequence[str]) -> Iterator[str]:
     """Say what marks each of the larger clusters."""
-    for at, size in enumerate(sizes[:_DESCRIBED_CLUSTERS]):
+    for at, size in enumerate(sizes[:DESCRIBED_CLUSTERS]):
         yield _text.cluster_marks(at + 1, size, size / sum(sizes), descriptions[at])
-    if rest := sizes[_DESCRIBED_CLUSTERS:]:
+    if rest := sizes[DESCRIBED_CLUSTERS:]:
         yield _text.smaller_clusters(len(rest), sum(rest) / sum(sizes))
 
 
@@ -113,8 +113,10 @@ def clusters_table(
         "Segment": [at + 1 for at in segments] if len(set(segments)) < len(sizes) else (),
     }
     known = {name: values for name, values in columns.items() if values}
-    rows, formats = list(zip(*known.values(), strict=True)), {"Share": ".1%", "Stability": ".0%"}
+    rows, formats = list(zip(*known.values(), strict=True)), {"Share": ".0%", "Stability": ".0%"}
     caption = _text.STABILITY if stability else ""
+    if "Segment" in known:
+        caption = f"{caption} {_text.SEGMENTS}".strip()
     return Table("Clusters", list(known), rows, formats, caption, lead=True)
 
 

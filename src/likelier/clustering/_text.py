@@ -15,10 +15,18 @@ from likelier.core import (
 )
 
 METHOD_NAMES = {"autoclass": "AutoClass", "kmeans": "k-means"}
+METHODS = {
+    "autoclass": "AutoClass fits a mixture of clusters, and gives each row to its likeliest.",
+    "kmeans": "k-means gives each row to the cluster whose centre is nearest.",
+}
 
-CHART = "Orange: higher or commoner than in the other rows. Blue: lower or rarer."
+CHART = (
+    "Each cluster's median, or its share of a value. Orange is higher or commoner than in the "
+    "other rows, and blue is lower or rarer."
+)
 MAP = "Clusters that overlap in this flat view may differ in other ways."
 STABILITY = "Stability is how much of a cluster comes back, on average, in a resample of the rows."
+SEGMENTS = "A segment joins clusters that are alike."
 INFLUENCE = "How far, in nats, a cluster's fitted values are from those of all rows, on average."
 ODDNESS = "Oddness is roughly in standard deviations, by the model of the row's own cluster."
 RESTARTS = "Agreement with the chosen clusters is the adjusted Rand index: 1 if alike, 0 by chance."
@@ -33,13 +41,19 @@ def title(table: str) -> str:
     return f"Clusters in {table}" if table else "Clusters"
 
 
-def size_stats(k: int, rows: int, *, given: bool) -> list[Stat]:
+def size_stat(k: int, *, given: bool) -> Stat:
     why = "as asked" if given else "chosen by the data"
-    return [Stat("Clusters", str(k), why), Stat("Rows", f"{rows:,}")]
+    return Stat("Clusters", str(k), why)
+
+
+def largest_stat(size: int, rows: int) -> Stat:
+    return Stat("Largest cluster", percent(size / rows), f"{size:,} of {counted(rows, 'row')}")
 
 
 def stable_stat(stable: int, k: int) -> Stat:
-    return Stat("Stable clusters", f"{stable} of {k}", "come back in resamples of the rows")
+    return Stat(
+        "Stable clusters", f"{stable} of {k}", "found again in random resamples of the rows"
+    )
 
 
 def stray_stat(rows: int) -> Stat:
@@ -54,13 +68,12 @@ def first_rows(shown: int, rows: int) -> str:
 
 
 @headline
-def sorted_as_asked(method: str, k: int, rows: int) -> str:
-    return f"{METHOD_NAMES[method]} sorted {counted(rows, 'row')} into {counted(k, 'cluster')}."
+def sorted_as_asked(k: int, rows: int) -> str:
+    return f"The {counted(rows, 'row')} were sorted into {counted(k, 'cluster')} of similar rows."
 
 
 @headline
 def clusters_found(
-    method: str,
     k: int,
     rows: int,
     *,
@@ -68,15 +81,16 @@ def clusters_found(
     close: int | None = None,
     behind: int | None = None,
 ) -> str:
-    clusters = f"{k} clusters" if k > 1 else "no clusters"
-    found = f"{METHOD_NAMES[method]} finds {clusters} in {counted(rows, 'row')}."
+    found = f"The {rows:,} rows fall into {k} clusters of similar rows."
+    if k == 1:
+        found = f"No clusters were found in {counted(rows, 'row')}: the model sees one kind."
     if at_limit:
         return f"{found} The search stops there, so the data may hold more."
     if close:
         rival = f"A division into {close}" if close > 1 else "A single cluster"
         return f"{found} {rival} fits about as well."
     if behind:
-        return f"{found} The runner-up, {counted(behind, 'cluster')}, is clearly behind."
+        return f"{found} Every other number that was tried fits clearly worse."
     return found
 
 
@@ -140,7 +154,7 @@ def smaller_clusters(clusters: int, share: float) -> str:
 
 @sentence
 def broad_segments(k: int, segments: int) -> str:
-    return f"For a broader view, the {k} clusters join into {segments} segments."
+    return f"For a broader view, similar clusters join: the {k} make {segments} segments."
 
 
 @sentence
@@ -205,7 +219,7 @@ def has_value(column: str, value: float, share: float, others: float) -> str:
 def shifted(column: str, median: float, others: float) -> str:
     own, other = _told_apart(median, others)
     way = "high" if median > others else "low"
-    return f"{way} {column} (median {own}, against {other} in the other rows)"
+    return f"{way} {column} (median {own}, against {other} elsewhere)"
 
 
 def narrow(column: str, low: float, high: float, share: float, others: float) -> str:
@@ -250,7 +264,7 @@ def rare_cluster(share: float) -> str:
 
 
 def _against(share: float, others: float) -> str:
-    return f"{percent(share)}, against {percent(others)} of the other rows"
+    return f"{percent(share)}, against {percent(others)} elsewhere"
 
 
 def _told_apart(*numbers: float) -> list[str]:

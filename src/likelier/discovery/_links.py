@@ -31,7 +31,7 @@ class Link:
 
     Attributes:
         mark: Tetrad's mark, such as ``-->``.
-        sentence: What the edge says. It speaks of influence only if 80% of resamples have the link,
+        sentence: What the edge says. It speaks of a cause only if 80% of resamples have the link,
             and knowledge or time gives its direction.
         confidence: The share of resamples that link the two columns in any way.
         direction: The share of resamples that have this very mark.
@@ -53,8 +53,8 @@ class Link:
 def wording(edge: Edge, method: str, counts: "EdgeCounts", known: Known | None, say: Say) -> str:
     """Say as much of an edge as its evidence earns.
 
-    A causal verb takes a firm link whose direction knowledge or time gives. From the data alone
-    an arrow follows only if no common cause is hidden, and most tables hide some.
+    To speak of a cause takes a firm link whose direction knowledge or time gives. From the data
+    alone an arrow follows only if no common cause is hidden, and most tables hide some.
     """
     a, mark, b = say(edge[0]), edge[1], say(edge[2])
     if known == "required":
@@ -64,7 +64,7 @@ def wording(edge: Edge, method: str, counts: "EdgeCounts", known: Known | None, 
     if not is_firm(counts.confidence(edge[0], edge[2])):
         return _text.unsure_link(a, b)
     if known:
-        return _text.influence(a, b)
+        return _text.ordered_link(a, b)
     if mark == ("o-o" if method == "fci" else "---") or not is_firm(counts.direction(edge)):
         return _text.open_link(a, b)
     return _text.tested_mark(a, mark, b) if method == "fci" else _text.suggested_arrow(a, b)

@@ -29,6 +29,7 @@ from ._time.lags import current, in_words
 
 # The share of resamples from which a link that the graph lacks is worth a mention.
 _DISSENT = 0.25
+_KNOWN: dict[str, Known] = {how: how for how in get_args(Known)}
 _NO_NUMBERS = "The table has no numbers. Ask the discovery's network about its categories."
 _OLD_FILE = "This discovery was saved without a model of its numbers. Learn and save it again."
 # A page holds the model of numbers only if it has at most so many columns and covariances.
@@ -36,7 +37,13 @@ _MOST_COLUMNS_IN_A_PAGE, _MOST_IN_A_PAGE = 40, 100_000
 
 
 def _from_format_1(state: Mapping[str, Any]) -> dict[str, Any]:
-    lacking = {"target": None, "table": "", "known": [], "stopped": None, "numbers": _OLD_FILE}
+    lacking: dict[str, Any] = {
+        "target": None,
+        "table": "",
+        "known": [],
+        "stopped": None,
+        "numbers": _OLD_FILE,
+    }
     return {**state, **lacking}
 
 
@@ -186,8 +193,10 @@ class Discovery(Result):
         links, counts, say = self.links, self._counts, self._say
         findings: list[str] = [_text.unfinished(self.stopped)] if self.stopped else []
         required = {arc for arc, known in self._known.items() if known == "required"}
-        series = {n: current(n) if self.settings.get("lags") else n for n in self.graph.nodes}
+        series = {n: current(n) if "lags" in self.settings else n for n in self.graph.nodes}
         findings += _summary.findings(links, series, self.target, required, say)
+        if any(">" in link.mark and (link.a, link.b) not in self._known for link in links):
+            findings.append(_text.order_hint())
         firm = sum(is_firm(link.confidence) for link in links)
         stats = _text.link_stats(len(links), firm, counts.count, FIRM)
         stats.append(_text.rows_stat(self.rows, len(set(series.values()))))
@@ -254,7 +263,7 @@ class Discovery(Result):
             str(state["table"]),
             {frozenset((a, b)): float(value) for a, b, value in state["evidence"]},
             frozenset(map(frozenset, state["ruled_out"])),
-            {(a, b): choose(how, get_args(Known), "knowledge") for a, b, how in state["known"]},
+            {(a, b): _KNOWN[how] for a, b, how in state["known"]},
             EdgeCounts(int(state["resamples"]), edges),
             network if isinstance(network, str) else Network.from_state(network),
             model,

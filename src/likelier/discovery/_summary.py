@@ -68,9 +68,8 @@ def graph_chapter(
     in_order = [facts[frozenset((a, b))] for a, _, b in shown.edges]
     blocks: list[Block] = [graph_widget("Each line is a direct link", shown, in_order)]
     blocks += [*_link_tables(links, method, bool(counts.count)), legend(links, method)]
-    lacking = ((-share, *sorted(map(say, pair))) for pair, share in counts.shares.items())
-    missed = [(a, b, -share) for share, a, b in sorted(lacking) if -share >= MAJORITY]
-    if missed := [row for row in missed if frozenset(row[:2]) not in facts]:
+    often = [(*sorted(map(say, pair)), x) for pair, x in counts.shares.items() if x >= MAJORITY]
+    if missed := sorted(row for row in often if frozenset(row[:2]) not in facts):
         title = f"Links that the graph lacks, but {percent(MAJORITY)} or more of resamples have"
         blocks.append(Table(title, ("between", "and", _LINK), missed, _FORMATS, detail=True))
     return Section("The graph", blocks=blocks)
@@ -100,7 +99,7 @@ def method_chapter(
     """Say how the graph was learned, what it assumes, and how numbers were cut."""
     said = [_text.learned_by(method, settings), _text.assumptions(method), _text.absence()]
     rows = [(name, "; ".join(Bins(tuple(edges)).labels)) for name, edges in bins.items()]
-    ranges = Table("Ranges of numbers", ("column", "ranges"), rows, caption=_text.RANGES)
+    ranges = Table("Ranges of numbers", ("column", "ranges"), rows, None, _text.RANGES, detail=True)
     return Section("What the graph assumes", said, [ranges] if rows else [])
 
 

@@ -58,7 +58,7 @@ def meaning(a: str, mark: str, b: str, method: str) -> str:
 
 @sentence
 def required_link(a: str, b: str) -> str:
-    return f"{a} influences {b} by assumption: this arrow was required."
+    return f"The arrow from {a} to {b} is an assumption: it was required."
 
 
 @sentence
@@ -85,8 +85,11 @@ def suggested_arrow(a: str, b: str) -> str:
 
 
 @sentence
-def influence(a: str, b: str) -> str:
-    return f"{a} influences {b}, unless something unmeasured drives both."
+def ordered_link(a: str, b: str) -> str:
+    return (
+        f"{b} depends directly on {a}, which is taken to come first. That shows a cause, unless "
+        "something unmeasured drives both."
+    )
 
 
 @sentence
@@ -139,15 +142,15 @@ def title(table: str) -> str:
 def link_stats(links: int, firm: int, resamples: int, least: float) -> list[Stat]:
     if not (links and resamples):
         return [Stat("Direct links", f"{links:,}", "not checked by resampling" if links else "")]
-    trials = f"{counted(resamples, 'resample')}, or random redraws of the rows"
+    trials = f"{counted(resamples, 'random resample')} of the rows"
     return [
-        Stat("Firm links", f"{firm:,}", f"found again in {percent(least)} or more of {trials}"),
+        Stat("Firm links", f"{firm:,}", f"found again in at least {percent(least)} of {trials}"),
         Stat("Unsure links", f"{links - firm:,}", "found again less often"),
     ]
 
 
 def rows_stat(rows: int, columns: int) -> Stat:
-    return Stat("Rows used", f"{rows:,}", f"of {counted(columns, 'column')}")
+    return Stat("Rows used", f"{rows:,}", f"in {counted(columns, 'column')}")
 
 
 @headline
@@ -221,12 +224,17 @@ def learned_by(method: str, settings: Mapping[str, Any]) -> str:
 @sentence
 def assumptions(method: str) -> str:
     hidden = "" if method == "fci" else "nothing unmeasured drives two columns, "
-    tiers = option("tier") if in_command() else option("tiers", of="Knowledge")
     return (
         f"An arrow shows a cause only if {hidden}no causes run in a loop, no effects cancel "
         "exactly, the rows are a fair sample, and the effects of numbers only rise or only fall. "
-        f"The data cannot confirm that. If you know which columns come first, say so with {tiers}."
+        "The data cannot confirm that."
     )
+
+
+@sentence
+def order_hint() -> str:
+    tiers = option("tier") if in_command() else option("tiers", of="Knowledge")
+    return f"An arrow may point the wrong way. If you know what comes first, say so with {tiers}."
 
 
 @sentence

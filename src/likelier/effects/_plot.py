@@ -6,14 +6,15 @@ from likelier.core import ACCENT, MUTED, Chart, plain, themed
 
 
 def intervals(
-    lines: Sequence[tuple[str, str, float, float, float]], title: str, *, rates: bool
+    lines: Sequence[tuple[str, str, float, float, float]], title: str, scale: int
 ) -> Chart:
     """Draw estimates with their intervals, from each one's label, kind, value and ends."""
     import altair as alt
 
-    spec = "~%" if rates else ",~r"
     keys = ("label", "kind", "estimate", "low", "high")
-    rows = [dict(zip(keys, plain(line), strict=True)) for line in lines]
+    rows = [
+        dict(zip(keys, plain([*x[:2], *(scale * n for n in x[2:])]), strict=True)) for x in lines
+    ]
     base = alt.Chart({"values": rows}).encode(
         y=alt.Y("label:N", sort=None, title=None),
         color=alt.Color("kind:N", legend=None).scale(
@@ -22,7 +23,7 @@ def intervals(
         tooltip=["label:N", *(alt.Tooltip(f"{key}:Q", format=",.4~r") for key in keys[2:])],
     )
     bars = base.mark_rule(strokeWidth=3).encode(
-        x=alt.X("low:Q", title=title).axis(tickCount=8, format=spec), x2="high:Q"
+        x=alt.X("low:Q", title=title).axis(tickCount=8, format=",~r"), x2="high:Q"
     )
     points = base.mark_circle(size=110, opacity=1).encode(x="estimate:Q")
     zero = alt.Chart({"values": [{"zero": 0}]}).mark_rule(color=MUTED, strokeDash=[4, 3])
@@ -47,7 +48,7 @@ def overlap(shares: Sequence[Sequence[float]], arms: Sequence[str], treatment: s
     return themed(
         chart.encode(
             x=alt.X("chance:Q", title=f"Chance of {treated}").axis(format="%").scale(domain=[0, 1]),
-            y=alt.Y("share:Q", title="Share of the arm's rows").axis(format="%").stack(None),
+            y=alt.Y("share:Q", title="Share of each treatment's rows").axis(format="%").stack(None),
             color=alt.Color("arm:N", title=treatment, sort=list(arms)),
             tooltip=[
                 "arm:N",

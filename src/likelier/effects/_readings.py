@@ -86,6 +86,7 @@ def estimate_effect(
         robustness=main.robustness if settled else math.nan,
         interval_robustness=main.interval_robustness if settled else math.nan,
         _source=source,
+        _file=table.file_name,
         _propensities=main.propensities,
         notes=tuple(dict.fromkeys((*warnings, *main.warnings, *cohort.notes))),
     )

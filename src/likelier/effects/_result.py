@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from likelier.core import Block, Figure, Result, Section, Sentence, Stat, Table, plain
+from likelier.core import Block, Figure, Result, Section, Stat, Table, plain
 
 from . import _plot, _text
 from ._analysis import Contrast
 from ._diagnostics import Balance
 from ._text import Wording
+
+_MOST_STATS = 4
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class Effect(Result):
     robustness: float
     interval_robustness: float
     _source: str
+    _file: str
     _propensities: Sequence[Sequence[float]]
 
     @property
@@ -104,17 +107,11 @@ class Effect(Result):
 
     def plot(self) -> Any:
         """Draw each estimate with its interval, beside the unadjusted one."""
-        return _plot.intervals(
-            list(self._intervals()), self._wording.axis, rates=self.event is not None
-        )
+        return _plot.intervals(list(self._intervals()), self._wording.axis, self._wording.scale)
 
     def summary(self) -> Section:
         """Give the effect, what it assumes, and then the checks."""
         words = self._wording
-        # A warning that changes what the figure means is shown with it, not under it.
-        alerts = [
-            note for note in self.notes if isinstance(note, Sentence) and note.rank == "alert"
-        ]
         blocks: list[Block] = [Figure("The effect", self.plot, words.intervals_caption, lead=True)]
         if len(self.contrasts) > 1:
             blocks.append(self._table("Each treatment", self.contrasts))
@@ -122,16 +119,11 @@ class Effect(Result):
             blocks.append(self._table(f"The effect by {self.by}", self.groups))
         if self.alternatives:
             blocks.append(self._alternatives_table())
-        if self.reference is not None and self._propensities:
-            arms = [self.reference, *(str(contrast.arm) for contrast in self.contrasts)]
-            draw = partial(_plot.overlap, self._propensities, arms, self.treatment)
-            blocks.append(Figure("Overlap", draw, _text.OVERLAP_CAPTION))
-        if self.balance:
-            blocks.append(self._balance_table())
-        findings = [*self._findings(), *alerts]
-        notes = [note for note in self.notes if note not in alerts]
-        title = f"The effect of {self.treatment} on {self.outcome}"
-        return Section(title, findings, blocks, notes, list(self._stats()))
+        if checks := self._checks():
+            blocks.append(checks)
+        title = f"The effect of {self.treatment} on {self.outcome} in {self._file}"
+        findings, stats = list(self._findings()), list(self._stats())
+        return Section(title, findings, blocks, self.notes, stats).alerts_first()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the figures as JSON-ready data, with the first contrast's at the top."""
@@ -145,10 +137,9 @@ class Effect(Result):
         )
 
     def _stats(self) -> Iterator[Stat]:
-        if len(self.contrasts) == 1:
-            yield self._wording.effect_stat(self.contrasts[0])
-            if self.adjust or self.alternatives:
-                yield self._wording.unadjusted_stat(self.contrasts[0], self.rows)
+        yield from map(self._wording.effect_stat, self.contrasts[:_MOST_STATS])
+        if len(self.contrasts) == 1 and (self.adjust or self.alternatives):
+            yield self._wording.unadjusted_stat(self.contrasts[0], self.rows)
 
     def _findings(self) -> Iterator[str]:
         words = self._wording
@@ -170,10 +161,21 @@ class Effect(Result):
             ]
             if len(groups) > 1:
                 yield _text.by_group(words, str(self.by), groups, p_value)
-        if self.interval_robustness > 0:
+
+    def _checks(self) -> Section | None:
+        findings, blocks = [], list[Block]()
+        if self.interval_robustness > 0 and not math.isnan(self.estimate):
             strongest = max(self.balance, key=lambda b: b.treatment * b.outcome, default=None)
             arm = self.contrasts[0].arm if len(self.contrasts) > 1 else None
-            yield _text.robustness(words, arm, self.robustness, self.interval_robustness, strongest)
+            shares = self.robustness, self.interval_robustness
+            findings.append(_text.robustness(self._wording, arm, *shares, strongest))
+        if self.reference is not None and self._propensities:
+            arms = [self.reference, *(str(contrast.arm) for contrast in self.contrasts)]
+            draw = partial(_plot.overlap, self._propensities, arms, self.treatment)
+            blocks.append(Figure("Overlap", draw, _text.OVERLAP_CAPTION))
+        if self.balance:
+            blocks.append(self._balance_table())
+        return Section("How far to trust it", findings, blocks) if findings or blocks else None
 
     def _intervals(self) -> Iterator[tuple[str, str, float, float, float]]:
         """Yield each line of the chart: its label, its kind, the estimate and the interval."""
@@ -191,18 +193,21 @@ class Effect(Result):
                 interval = own.unadjusted, own.unadjusted_low, own.unadjusted_high
                 yield f"{prefix}unadjusted", "unadjusted", *interval
 
+    def _shown(self, found: Contrast, *more: float) -> list[float]:
+        return [self._wording.scale * x for x in (found.estimate, found.low, found.high, *more)]
+
     def _table(self, title: str, contrasts: Sequence[Contrast]) -> Table:
         keys = {"arm": self.treatment} if len(self.contrasts) > 1 else {}
         keys |= {"group": str(self.by)} if contrasts[0].group is not None else {}
         figures = ("effect", "low", "high", "unadjusted")
         rows = [
-            [*(getattr(c, key) for key in keys), c.rows, c.estimate, c.low, c.high, c.unadjusted]
+            [*(getattr(c, key) for key in keys), c.rows, *self._shown(c, c.unadjusted)]
             for c in contrasts
         ]
         formats = dict.fromkeys(figures, self._wording.cell_format(self.contrasts[0]))
         return Table(
             title + self._wording.unit,
-            [*keys.values(), "rows", *figures],
+            [*keys.values(), "rows averaged over", *figures],
             rows,
             formats,
             self._wording.axis,
@@ -214,9 +219,7 @@ class Effect(Result):
         rows = []
         for way in self.alternatives:
             reading = _text.assumed(way.assumes, way.earlier), _text.adjusted(way.adjust)
-            rows += [
-                [*reading, *[c.arm] * several, c.estimate, c.low, c.high] for c in way.contrasts
-            ]
+            rows += [[*reading, *[c.arm] * several, *self._shown(c)] for c in way.contrasts]
         columns = ["if", "adjusted for", *["treatment"] * several, "effect", "low", "high"]
         formats = dict.fromkeys(columns[-3:], words.cell_format(self.alternatives[0].contrasts[0]))
         title = f"Each reading of the graph{words.unit}"

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from ._diagnostics import Balance
 
 OVERLAP_CAPTION = (
-    "Each row's modelled chance of being treated, from the columns adjusted for. Where only one "
-    "arm has rows, the effect there is extrapolated."
+    "Each row's modelled chance of being treated, from the columns adjusted for. Where the rows "
+    "all had one treatment, the effect is extrapolated."
 )
 _SIGNIFICANCE = 0.05
 
@@ -72,7 +72,7 @@ class Wording:
         measure = (
             f"the column's correlation with {self.treatment}"
             if self.reference is None
-            else "the difference between the arms' means, in standard deviations"
+            else "the difference between the treatments' means, in standard deviations"
         )
         return (
             f"Imbalance is {measure}; under 0.1 is good. The shares are of the variance that the "
@@ -91,14 +91,21 @@ class Wording:
             "overlap": f"Averaged over the {rows:,} rows that could have had either treatment",
         }[self.among]
 
-    def cell_format(self, like: "Contrast") -> str:
+    @property
+    def scale(self) -> int:
+        """What an effect is multiplied by to be shown: a rate's is in percentage points."""
+        return 1 if self.event is None else 100
+
+    def places(self, like: "Contrast") -> int:
         """Round to a place that is at most a third of the interval's half width."""
-        half = (like.high - like.low) / 2 * (1 if self.event is None else 100)
-        places = min(max(-math.floor(math.log10(half / 3)), 0), 12) if half > 0 else 2
-        return f"z,.{places}{'f' if self.event is None else '%'}"
+        half = (like.high - like.low) / 2 * self.scale
+        return min(max(-math.floor(math.log10(half / 3)), 0), 12) if half > 0 else 2
+
+    def cell_format(self, like: "Contrast") -> str:
+        return f"z,.{self.places(like)}f"
 
     def number(self, value: float, like: "Contrast") -> str:
-        return format(value, self.cell_format(like)).removesuffix("%")
+        return format(value * self.scale, self.cell_format(like))
 
     def amount(self, value: float, like: "Contrast") -> str:
         return self.number(value, like) + ("" if self.event is None else " percentage points")
@@ -108,15 +115,12 @@ class Wording:
 
     def effect_stat(self, found: "Contrast") -> Stat:
         points = "" if self.event is None else " points"
+        label = f"Effect of {self.cause(found.arm)}"
         if math.isnan(found.estimate):
             span = f"{self.number(found.low, found)} to {self.number(found.high, found)}{points}"
-            return Stat(
-                "Effect",
-                span,
-                f"modelled; spans each reading's {self.interval_name}",
-            )
+            return Stat(label, span, f"modelled; spans each reading's {self.interval_name}")
         interval = self.interval(found.low, found.high, found)
-        return Stat("Effect", self.number(found.estimate, found) + points, f"modelled; {interval}")
+        return Stat(label, self.number(found.estimate, found) + points, f"modelled; {interval}")
 
     def unadjusted_stat(self, found: "Contrast", rows: int) -> Stat:
         value = self.number(found.unadjusted, found) + ("" if self.event is None else " points")
@@ -138,10 +142,10 @@ def effect(words: Wording, found: "Contrast") -> str:
     rates = ""
     if words.event is not None and found.baseline is not None:
         before, after = (
-            percent(min(max(rate, 0), 1), 1)
+            percent(min(max(rate, 0), 1), words.places(found))
             for rate in (found.baseline, found.baseline + found.estimate)
         )
-        rates = f", from {before} to {after}"
+        rates = f", from a modelled {before} to {after}"
     return (
         f"{start} {'raises' if found.estimate > 0 else 'lowers'} {words.target} by an estimated "
         f"{words.amount(abs(found.estimate), found)} ({interval}){rates}."
@@ -179,9 +183,9 @@ def assumption(treatment: str, outcome: str, adjust: Sequence[str], source: str)
             f"common cause, as when {treatment} is given by lot."
         )
     return (
-        f"It is adjusted for {listed(adjust, most=12)}{why}. This assumes that {treatment} and "
-        f"{outcome} have no other common cause, and that nothing adjusted for is a consequence of "
-        f"{treatment}."
+        f"It is adjusted for {listed(adjust, most=12)}{why}, so that like is compared with like. "
+        f"It is a cause only if {treatment} and {outcome} have no other common cause, and nothing "
+        f"adjusted for is a consequence of {treatment}. The rows cannot confirm that."
     )
 
 
@@ -193,8 +197,8 @@ def by_group(words: Wording, by: str, groups: Sequence["Contrast"], p_value: flo
     if p_value >= _SIGNIFICANCE:
         return f"The effect{of} differs by {by} no more than chance would explain ({p})."
     return (
-        f"The effect{of} differs by {by} ({p}): from {words.number(least.estimate, least)} for "
-        f"{least.group} to {words.amount(most.estimate, most)} for {most.group}."
+        f"The effect{of} differs by {by} ({p}): from {words.amount(least.estimate, least)} for "
+        f"{least.group} to {words.number(most.estimate, most)} for {most.group}."
     )
 
 
@@ -284,8 +288,8 @@ def missed_causes(outcome: str, columns: Sequence[str], *, known: bool) -> str:
 def weak_overlap(treatment: str, lacking: float, among: str) -> str:
     fix = f" {option('among', 'overlap')} leaves such rows out." if among == "all" else ""
     return (
-        f"Overlap is weak: {percent(lacking)} of the rows had almost no chance of another "
-        f"{treatment}. Their effect is extrapolated from the model, which the interval does not "
+        f"By the model, {percent(lacking)} of the rows had almost no chance of another "
+        f"{treatment} (weak overlap). Their effect is extrapolated, which the interval does not "
         f"fully allow for.{fix}"
     )
 
@@ -323,7 +327,7 @@ def few_blocks(column: str, blocks: int) -> str:
 @sentence
 def few_events(outcome: str, rows: int) -> str:
     return (
-        f"One arm has only {counted(rows, 'row')} with the rarer value of {outcome}, so the "
+        f"One treatment has only {counted(rows, 'row')} with the rarer value of {outcome}, so the "
         "interval is a rough guide."
     )
 

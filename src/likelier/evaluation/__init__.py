@@ -22,6 +22,7 @@ from ._intervals.sample_size import rows_for_power, rows_for_width
 from ._metrics import find_metric as find_metric
 from ._resampling.bias_variance import BiasVariance, bias_variance
 from ._resampling.bootstrap import Bootstrap, bootstrap
+from ._titled import titled as titled
 
 __all__ = [
     "Assessment",

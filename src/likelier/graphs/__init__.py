@@ -1,6 +1,6 @@
 """Graphs of what depends on what: their orientation rules, pictures and text."""
 
-from ._drawing import MAJORITY
+from ._drawing import MAJORITY, SURE
 from ._endpoints import ARROW, CIRCLE, TAIL, Edge, EndpointGraph
 from ._graph import Graph, canonical_dag
 from ._meek import apply_meek_rules, pattern_of
@@ -12,6 +12,7 @@ __all__ = [
     "CIRCLE",
     "MAJORITY",
     "MOST_DRAWN_EDGES",
+    "SURE",
     "TAIL",
     "Edge",
     "EdgeFacts",

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from likelier.core import counted, in_command, listed, percent, sentence
+from likelier.core import Stat, alert, counted, in_command, listed, percent, sentence
 
 _FEW_SAMPLES = 100
 
@@ -100,17 +100,28 @@ def likeliest(name: str, shares: Mapping[str, float]) -> str:
     top = max(shares.values())
     states = [state for state, share in shares.items() if math.isclose(share, top)]
     if len(states) == 1:
-        return f"The likeliest state of {name} is {states[0]}, at {percent(top, 1)}."
+        return f"By the network, {name} is most likely {states[0]} ({percent(top, 1)})."
     return (
-        f"The likeliest states of {name} are {listed(states, most=5)}, at {percent(top, 1)} each."
+        f"By the network, the likeliest states of {name} are {listed(states, most=5)}, at "
+        f"{percent(top, 1)} each."
     )
+
+
+def state_stat(name: str, state: str, share: float, before: float | None = None) -> Stat:
+    caption = "modelled" if before is None else f"modelled; {percent(before, 1)} over all cases"
+    return Stat(condition(name, state), percent(share, 1), caption)
+
+
+@sentence
+def arrows_as_causes() -> str:
+    return "Setting a variable takes the graph's arrows for causes, which rows cannot confirm."
 
 
 @sentence
 def best_explanation(probability: float) -> str:
     return (
         "Of all combinations of the other variables' states this is the likeliest, with "
-        f"probability {probability:.4g}."
+        f"probability {probability:.3g}."
     )
 
 
@@ -122,14 +133,14 @@ def unaffected(causes: Sequence[str], targets: Sequence[str]) -> str:
     )
 
 
-@sentence
+@alert
 def no_path_found(causes: Sequence[str], targets: Sequence[str]) -> str:
     command = "`likelier effect`" if in_command() else "lk.effect"
     return (
         f"This graph has no path from {listed(causes, last='or')} to "
         f"{listed(targets, last='or', most=8)}, so the network shows no change there. An effect "
-        f"may still exist: a graph misses links that are weak. {command} estimates one from the "
-        "rows, with an interval."
+        "may still exist: a learned graph can miss a weak link, or have its arrow the wrong way "
+        f"round. {command} estimates one from the rows, with an interval."
     )
 
 
@@ -142,7 +153,7 @@ def range_cut(name: str, evidence: str, shares: Mapping[str, float]) -> str:
     )
 
 
-@sentence
+@alert
 def few_rows(evidence: Mapping[str, str], rows: int, of: int) -> str:
     what = listed(condition(name, state) for name, state in evidence.items())
     if not rows:
@@ -153,7 +164,7 @@ def few_rows(evidence: Mapping[str, str], rows: int, of: int) -> str:
     )
 
 
-@sentence
+@alert
 def thin_table(name: str, unseen: float, thin: float, fewest: int) -> str:
     if not unseen:
         return (
@@ -168,7 +179,7 @@ def thin_table(name: str, unseen: float, thin: float, fewest: int) -> str:
     )
 
 
-@sentence
+@alert
 def unsure_arrows(arrows: Sequence[tuple[str, str, float]]) -> str:
     shown = listed((f"{a} --> {b} is in {percent(share)}" for a, b, share in arrows), most=4)
     which = "an arrow" if len(arrows) == 1 else "arrows"
@@ -185,7 +196,7 @@ def unsure_links(links: Sequence[tuple[str, str, float]]) -> str:
 @sentence
 def moved_most(name: str, state: str, before: float, after: float) -> str:
     return (
-        f"{name} moves most: the probability of {condition(name, state)} goes from "
+        f"{name} moves most: the network's probability of {condition(name, state)} goes from "
         f"{percent(before, 1)} to {percent(after, 1)}."
     )
 
@@ -193,12 +204,12 @@ def moved_most(name: str, state: str, before: float, after: float) -> str:
 @sentence
 def evidence_probability(log: float, *, sampled: bool) -> str:
     exponent, rest = divmod(log / math.log(10), 1)
-    # Below exp(-700) a float would be 0.
-    value = f"{math.exp(log):.4g}" if log > -700 else f"{10**rest:.4g}e{exponent:.0f}"
-    return f"The evidence has probability {'about ' if sampled else ''}{value}."
+    # Written from its logarithm, since it can be too small for a float.
+    value = f"{100 * math.exp(log):.3g}%" if exponent >= -4 else f"{10**rest:.3g}e{exponent:.0f}"
+    return f"The network gives the evidence a probability of {'about ' * sampled}{value}."
 
 
-@sentence
+@alert
 def open_direction(arrows: Sequence[tuple[str, str]]) -> str:
     return (
         "The effect of this intervention depends on a direction that the data left open. It "

@@ -8,11 +8,11 @@ from typing import Any
 import polars as pl
 
 from likelier.core import (
+    Block,
     LikelierError,
     Result,
     Section,
     Sentence,
-    Widget,
     capital,
     headline,
     listed,
@@ -20,7 +20,7 @@ from likelier.core import (
     sentence,
 )
 from likelier.discovery import Discovery, Knowledge, discover, finished, lagged
-from likelier.graphs import Graph
+from likelier.graphs import MAJORITY, SURE, Graph
 from likelier.tables import Loaded
 from likelier.traffic import Behaviour
 
@@ -38,9 +38,13 @@ _WORDS = {
 _MAIN = ("number of calls", "mean duration", "mean sites")
 _HOUR, _WEEKDAY, _REST = "hour of day", "weekday", "(the rest)"
 _EARLIER = lagged(_MAIN[0], 1)
+_SPOKEN = {_EARLIER: "the calls of the hour before"}
 _TIME, _UNIT = "time", "series"
 # Advice on discover's own options, which a study does not take.
-_ADVICE = {f"discovery.{key}" for key in ("ordered_in_time", "not_adjusted", "fixed_columns")}
+_ADVICE = {
+    f"discovery.{key}" for key in ("ordered_in_time", "not_adjusted", "fixed_columns", "order_hint")
+}
+_HOW_TO_READ = "discovery.how_to_read"
 _HOUR_EDGES = (6, 9, 13, 17, 21)
 _BINS = 4
 _CAP = 0.99
@@ -62,6 +66,7 @@ class Dependencies(Result):
 
     hourly: Discovery
     peaks: Discovery | None
+    _contrasts: tuple[str, ...]
 
     @property
     def graph(self) -> Graph:
@@ -86,9 +91,15 @@ class Dependencies(Result):
 
     def summary(self) -> Section:
         """Answer a planner's usual questions, then show each graph."""
-        titles = {"hourly": "Hour by hour", "peaks": "In each day's peak hour"}
-        parts = [_part(titles[name], found, name == "hourly") for name, found in self._found()]
-        return Section("What depends on what", list(_answers(self.hourly)), parts, self.notes)
+        hourly = self.hourly.summary()
+        *shown, method = (block for block in hourly.blocks if isinstance(block, Section))
+        parts = [_part("Hour by hour", hourly, shown)]
+        if self.peaks:
+            peaks = self.peaks.summary()
+            parts.append(_part("In each day's peak hour", peaks, peaks.blocks[:1]))
+        findings = [*_answers(self.hourly), *self._contrasts]
+        findings += [line for line in hourly.findings if _key(line) == _HOW_TO_READ]
+        return Section("What depends on what", findings, [*parts, method], self.notes)
 
     def _found(self) -> list[tuple[str, Discovery]]:
         both = {"hourly": self.hourly, "peaks": self.peaks}
@@ -107,7 +118,8 @@ def find_dependencies(behaviour: Behaviour, *, seed: int) -> Dependencies | None
     if hours[behaviour.per].n_unique() > _MOST_APART + 1:
         notes.append(quiet_ones_pooled(behaviour.per, _MOST_APART))
     peaks = _discover(behaviour.peaks.filter("complete"), behaviour, seed)
-    return Dependencies(hourly, peaks, notes=tuple(notes))
+    contrasts = tuple(_contrasts(hourly, hours, behaviour.per))
+    return Dependencies(hourly, peaks, contrasts, notes=tuple(notes))
 
 
 def compile_dependencies() -> None:
@@ -165,7 +177,7 @@ def _discover(rows: pl.DataFrame, behaviour: Behaviour, seed: int) -> Discovery 
         )
     except LikelierError:  # every measure follows the clock exactly
         return None
-    notes = tuple(note for note in found.notes if getattr(note, "key", "") not in _ADVICE)
+    notes = tuple(note for note in found.notes if _key(note) not in _ADVICE)
     return finished(replace(found, notes=notes))
 
 
@@ -239,46 +251,69 @@ def _answers(found: Discovery) -> Iterator[str]:
     derived, calls = set(_WORDS.values()) - set(_MAIN), _MAIN[0]
     if calls in main:
         near = sorted(set(found.graph.neighbours(calls)) - derived)
-        yield calls_linked_to([name for name in near if _settled(found, calls, name)])
+        firm = [name for name in near if _settled(found, calls, name)]
+        yield calls_linked_to(firm, [name for name in near if name not in firm])
     for a, b in combinations(main, 2):
-        if _settled(found, a, b):
+        linked = b in found.graph.neighbours(a)
+        if not _settled(found, a, b):
+            yield unsettled_link(a, b, linked, found.confidence(a, b) or 0)
+        elif not (linked and a == calls):  # which the first finding has said
             yield _capitalised(found.explain(a, b))
-        else:
-            yield unsettled_link(a, b, b in found.graph.neighbours(a), found.confidence(a, b) or 0)
 
 
 def _settled(found: Discovery, a: str, b: str) -> bool:
-    """Tell whether at least half of the resamples, if any were run, side with the graph."""
+    """Tell whether the graph's link is firm, or most resamples lack one that the graph lacks."""
     share = found.confidence(a, b)
-    return share is None or (share if b in found.graph.neighbours(a) else 1 - share) >= 0.5
+    return share is None or (share >= SURE if b in found.graph.neighbours(a) else share <= MAJORITY)
 
 
-def _part(title: str, found: Discovery, playground: bool) -> Section:
-    """Give one graph's report without its chapters' headings, which would nest too deep."""
-    section = found.summary()
-    blocks = [
-        block
-        for chapter in section.blocks
-        if isinstance(chapter, Section)
-        for block in (*chapter.findings, *chapter.blocks)
-        if playground or not (isinstance(block, Widget) and block.kind == "playground")
-    ]
-    return replace(
-        section, title=title, findings=[*map(_capitalised, section.findings)], blocks=blocks
-    )
+def _contrasts(found: Discovery, hours: pl.DataFrame, per: str) -> Iterator[str]:
+    """Measure how each main measure that is firmly linked to the calls differs in busy hours."""
+    calls = pl.col("calls")
+    busy = calls > calls.median()
+    for name, word in _WORDS.items():
+        linked = word in _MAIN and _MAIN[0] in found.graph.nodes
+        if linked and word in found.graph.neighbours(_MAIN[0]) and _settled(found, _MAIN[0], word):
+            halves = {"busy": pl.col(name).filter(busy), "quiet": pl.col(name).filter(~busy)}
+            means = {key: half.mean() * calls.sum() for key, half in halves.items()}
+            both = hours.group_by(per).agg(**means).drop_nulls().sort(per)
+            high, low = both.select(pl.sum("busy", "quiet")).row(0)
+            if low:
+                yield in_busier_hours(word, per, high / low)
+
+
+def _part(title: str, page: Section, chapters: Sequence[Block]) -> Section:
+    """Give one graph's findings and some chapters' blocks, without headings that nest too deep."""
+    findings = [_capitalised(x) for x in page.findings if _key(x) not in {_HOW_TO_READ, *_ADVICE}]
+    blocks = [block for part in chapters if isinstance(part, Section) for block in part.blocks]
+    return replace(page, title=title, findings=findings, blocks=blocks)
+
+
+def _key(line: str) -> str:
+    return getattr(line, "key", "")
 
 
 def _capitalised(line: str) -> Sentence:
     """Give a finding that starts with a measure's name a capital, and no place among headlines."""
-    return Sentence(capital(line), getattr(line, "key", ""), getattr(line, "facts", None))
+    return Sentence(capital(line), _key(line), getattr(line, "facts", None))
 
 
 @headline
-def calls_linked_to(columns: Sequence[str]) -> str:
-    if not columns:
-        return "Among the hours that have calls, no firm link was found for how many they have."
-    named = ("the calls of the hour before" if name == _EARLIER else name for name in columns)
-    return f"The number of calls in an hour is directly linked to {listed(named)}."
+def calls_linked_to(columns: Sequence[str], unsure: Sequence[str]) -> str:
+    firm, rest = ([_SPOKEN.get(name, name) for name in names] for names in (columns, unsure))
+    said = f"The number of calls in an hour is directly linked to {listed(firm)}."
+    if not firm:
+        said = "Among the hours that have calls, no firm link was found for how many they have."
+    return f"{said} A link to {listed(rest, last='or')} is unsure." if rest else said
+
+
+@sentence
+def in_busier_hours(measure: str, per: str, ratio: float) -> str:
+    change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
+    return (
+        f"In the hours when a {per} has more calls than its median, its {measure} is on average "
+        f"{change} than in its other hours with calls (measured)."
+    )
 
 
 @sentence

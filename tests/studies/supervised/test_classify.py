@@ -4,6 +4,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from likelier import LikelierError, NaiveBayes, classify
+from likelier.core import Figure
 
 RNG = np.random.default_rng(0)
 KIND = RNG.integers(3, size=150)
@@ -27,9 +28,10 @@ def test_model_is_fitted_to_all_rows_and_the_given_one_is_left_alone():
 
 
 def test_noise_is_not_passed_off_as_a_finding():
-    text = " ".join(classify(TABLE.drop("size"), target="kind", folds=3).summary().findings)
-    assert "beats" not in text
-    assert "No column was found" in text
+    page = classify(TABLE.drop("size"), target="kind", folds=3).summary()
+    assert (page.findings[0].key, page.findings[0].rank) == ("evaluation.no_lead", "alert")
+    assert "No column was found" in page.findings[1]
+    assert page.lead(Figure).title == "Confusion matrix"
 
 
 def test_rows_without_a_class_and_id_columns_are_left_out_with_notes():

@@ -31,7 +31,10 @@ def test_the_claims_hold_of_new_rows(found):
     inside = answers.frame.select(pl.col("price").is_between("low", "high").mean()).item()
     assert (checked["error"], checked["inside"]) == pytest.approx((error, inside))
     assert found.assessment.coverage == pytest.approx(inside, abs=0.05)
-    assert found.summary().findings[-1].facts["names"] == ["size"]
+    assert found.summary().findings[1].facts["names"] == ["size"]
+    most = found.summary().findings[2].facts["most"]
+    large = TABLE.filter(pl.col("size") >= float(most.label.removesuffix(" or more")))
+    assert (most.rows, most.means[0]) == pytest.approx((len(large), large["price"].mean()))
 
 
 def test_the_result_pickles_and_holds_a_scikit_learn_estimator(found):
@@ -47,8 +50,8 @@ def test_order_of_rows_and_columns_changes_nothing(found):
 
 def test_noise_is_not_passed_off_as_a_finding():
     findings = regress(TABLE.drop("size"), target="price", folds=3).summary().findings
-    assert "accounts for" not in " ".join(findings)
-    assert findings[-1].facts["names"] == []
+    assert findings[0].key == "evaluation.no_lead"
+    assert findings[1].facts["names"] == []
 
 
 def test_a_duration_is_predicted_in_seconds():

@@ -59,17 +59,17 @@ def _peaks(day: Floats) -> str:
 
 def _weekend(days: Floats) -> Iterator[str]:
     """Compare the weekend with the other days. It is Friday and Saturday if they stand out more."""
-    when, ratio = "at weekends", _two_days_ratio(days, _SATURDAY)
+    when, rest, ratio = "at weekends", "Monday to Friday", _two_days_ratio(days, _SATURDAY)
     if (early := _two_days_ratio(days, _FRIDAY)) < _EARLY_WEEKEND * min(ratio, 1 / (ratio or 1)):
-        when, ratio = "on Fridays and Saturdays", early
+        when, rest, ratio = "on Fridays and Saturdays", "Sunday to Thursday", early
     if ratio < 0.05:
         yield f"all but silent {when}"
     elif ratio < 0.85:
-        yield f"quieter {when} ({percent(ratio)} of a weekday's calls)"
+        yield f"quieter {when} ({percent(ratio)} of a day's calls from {rest})"
     elif ratio > 20:
-        yield "all but silent on weekdays"
+        yield f"all but silent from {rest}"
     elif ratio > 1.15:
-        yield f"busier {when} ({ratio:.1f} times a weekday's calls)"
+        yield f"busier {when} ({ratio:.1f} times a day's calls from {rest})"
 
 
 def _two_days_ratio(days: Floats, first: int) -> float:

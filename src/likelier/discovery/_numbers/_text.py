@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from likelier.core import alert, capital, headline, in_command, listed, option, sentence
+from likelier.core import Stat, alert, capital, headline, in_command, listed, option, sentence
 
 
 def decimals(width: float) -> int:
@@ -14,6 +14,16 @@ def decimals(width: float) -> int:
         (3, 1, -1)
     """
     return 2 - math.floor(math.log10(width)) if width > 0 else 0
+
+
+def _figures(mean: float, low: float, high: float) -> list[str]:
+    places = decimals(high - low or abs(mean))
+    return [f"{round(x, places):z,.{max(places, 0)}f}" for x in (mean, low, high)]
+
+
+def mean_stat(column: str, mean: float, low: float, high: float, level: float) -> Stat:
+    middle, start, end = _figures(mean, low, high)
+    return Stat(f"Mean {column}", middle, f"modelled; {100 * level:g}% of rows: {start} to {end}")
 
 
 @headline
@@ -30,8 +40,7 @@ def expected(
         texts = (v if isinstance(v, str) else f"{v:,.10g}" for v in values.values())
         return listed(f"{name} {verb} {text}" for name, text in zip(values, texts, strict=True))
 
-    places = decimals(high - low or abs(mean))
-    middle, start, end = (f"{round(x, places):z,.{max(places, 0)}f}" for x in (mean, low, high))
+    middle, start, end = _figures(mean, low, high)
     cases = [f"if {written(do, 'is set to')}"] * bool(do) + [
         f"where {written(given, 'is')}"
     ] * bool(given)
@@ -68,7 +77,8 @@ def no_path(cause: str, column: str) -> str:
     effect = "`likelier effect`" if in_command() else "lk.effect"
     return (
         f"This graph has no path from {cause} to {column}, so setting it changes nothing here. "
-        f"That does not show that it has no effect: {effect} estimates one from the rows."
+        "That does not show that it has no effect, since a graph can miss a link or reverse it. "
+        f"{effect} estimates one from the rows."
     )
 
 

@@ -55,7 +55,9 @@ class Expectation(Result):
         rows = [(share, round(value, digits)) for share, value in self.quantiles.items()]
         formats = {"share of rows": ".0%", "lie below": f",.{max(digits, 0)}f"}
         table = Table("Quantiles", list(formats), rows, formats)
-        return Section(f"What to expect of {self.column}", [finding], [table], self.notes)
+        title = f"What to expect of {self.column}"
+        stat = _text.mean_stat(self.column, self.mean, self.low, self.high, self.level)
+        return Section(title, [finding], [table], self.notes, [stat]).alerts_first()
 
     def __repr__(self) -> str:
         return f"<Expectation of {self.column}: {self.mean:g}, from {self.low:g} to {self.high:g}>"

@@ -17,7 +17,7 @@ _FULL = 0.8
 # Times that fill less of a grid than this are not on one.
 _SPARSE = 0.05
 _SHORTEST_MONTH = 28 * 86_400
-_SECONDS = {"second": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 7 * 86_400}
+_SECONDS = {"second": 1.0, "minute": 60, "hour": 3_600, "day": 86_400, "week": 7 * 86_400}
 _SECONDS |= {"month": 30.4 * 86_400, "quarter": 91.3 * 86_400, "year": 365.25 * 86_400}
 
 

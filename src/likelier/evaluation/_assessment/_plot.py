@@ -8,6 +8,7 @@ from .._plot import chart_of
 
 # A digit of a count, with its share of the cell's padding, in pixels.
 _DIGIT_WIDTH = 8
+_LETTERS_ACROSS = 36
 
 
 def confusion(
@@ -25,7 +26,7 @@ def confusion(
     order = alt.Scale(domain=list(classes))
     cells = chart_of(rows).encode(
         x=alt.X("predicted:N", title="Predicted", scale=order).axis(
-            labelAngle=-35 if len(classes) <= 6 else -90, labelOverlap=False
+            labelAngle=_label_angle(classes), labelOverlap=False
         ),
         y=alt.Y("truth:N", title="True class", scale=order),
         tooltip=["truth:N", "predicted:N", "rows:Q", alt.Tooltip("share:Q", format=".1%")],
@@ -43,6 +44,13 @@ def confusion(
     side = max(22 * len(classes), 180)
     layers = cells.mark_rect().encode(color=shade) + numbers
     return themed(layers.properties(width=max(30 * len(classes), 360), height=side))
+
+
+def _label_angle(classes: Sequence[str]) -> int:
+    """Tilt the names only if they would not stand side by side on a phone."""
+    if len(classes) * max(map(len, classes)) <= _LETTERS_ACROSS:
+        return 0
+    return -35 if len(classes) <= 6 else -90
 
 
 def calibration(bins: Sequence[Mapping[str, float]], event: str) -> Chart:

@@ -1,13 +1,16 @@
 """The words for how good one model is."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import Literal, TypeAlias
 
-from likelier.core import Stat, counted, headline, listed, percent, rounded, sentence
+from likelier.core import Stat, alert, counted, headline, listed, percent, rounded, sentence
 
+from .._intervals.means import MetricInterval
 from .._metrics import LEAST_PROBABILITY
 from .._text import confidence, decimals, points
 
+METHOD = "How it was measured"
 BY_CLASS = (
     "Recall is the share of a class that was found. Precision is the share of the answers naming "
     "it that were right."
@@ -23,17 +26,10 @@ LIFT = (
 )
 PRECISION_RECALL = "Each point is a threshold. The dashed line is flagging rows at random."
 SLIDER = (
-    "Counted on held-out rows. A lower threshold finds more of the class, and flags more in vain."
+    "Counted on the test rows. A lower threshold finds more of the class, and flags more in vain."
 )
 
-Verdict: TypeAlias = Literal["beats", "other aim", "ranks", "chance", "no better"]
-_VERDICTS = {
-    "beats": "the classifier beats that baseline",
-    "other aim": "but this classifier is set to weigh some errors more than others",
-    "ranks": "the classifier's error is not clearly lower, yet it does tell the classes apart",
-    "chance": "the classifier's lead over that baseline could be chance",
-    "no better": "the classifier is no better than that baseline",
-}
+Verdict: TypeAlias = Literal["beats", "other aim", "ranks"]
 
 
 def measured(subject: str, split: str | None, folds: int | None) -> str:
@@ -41,12 +37,31 @@ def measured(subject: str, split: str | None, folds: int | None) -> str:
     return f"{subject} in {split} {folds}-fold cross-validation" if folds else subject
 
 
+def _model(held_out: bool) -> str:
+    return "On held-out rows, which it had not learned from, the model" if held_out else "The model"
+
+
 @headline
-def baseline_error(majority: str, error: float, verdict: Verdict) -> str:
-    return (
-        f"Always answering {majority!r}, the commonest class, errs on {percent(error, 1)}: "
-        f"{_VERDICTS[verdict]}."
+def baseline_error(majority: str, held_out: bool, verdict: Verdict) -> str:
+    model, baseline = _model(held_out), f"always answering {majority!r}"
+    if verdict == "beats":
+        return f"{model} is wrong less often than {baseline}."
+    rest = (
+        "does tell the classes apart" if verdict == "ranks" else "is set to weigh errors unequally"
     )
+    return f"{model} does not clearly beat {baseline} by its count of errors. But it {rest}."
+
+
+@alert
+def no_lead(baseline: str, held_out: bool, ahead: bool) -> str:
+    if ahead:
+        return f"{_model(held_out)} leads always answering {baseline} by no more than chance could."
+    return f"{_model(held_out)} is no better than always answering {baseline}."
+
+
+@sentence
+def majority_error(majority: str, error: float) -> str:
+    return f"Always answering {majority!r}, the commonest class, errs on {percent(error, 1)}."
 
 
 @sentence
@@ -67,7 +82,7 @@ def _auc_figures(auc: float, low: float, high: float) -> list[str]:
 @sentence
 def lift(positive: str, share: float, recall: float, lift: float) -> str:
     return (
-        f"The {percent(share)} of rows that it finds likeliest to be {positive!r} hold "
+        f"The {percent(share)} of rows that the model finds likeliest to be {positive!r} hold "
         f"{percent(recall)} of that class: {lift:.1f} times what random rows would."
     )
 
@@ -101,15 +116,26 @@ def rare_classes(names: Sequence[str]) -> str:
     return f"Some folds test no row of {named}: too few rows have it."
 
 
-def error_stat(error: float, low: float, high: float, majority: str, baseline: float) -> Stat:
-    rate, least, most, plain = (percent(x, int(error < 0.1)) for x in (error, low, high, baseline))
-    caption = f"{least} to {most}; always answering {majority!r} errs on {plain}"
-    return Stat("Wrong on held-out rows", rate, caption)
+def error_stats(
+    error: MetricInterval, level: float, held_out: bool, majority: str, baseline: float
+) -> list[Stat]:
+    rate, low, high = (percent(x, int(error.estimate < 0.1)) for x in astuple(error))
+    plain = percent(baseline, int(baseline < 0.1))
+    return [
+        Stat(f"Wrong{' on held-out rows' * held_out}", rate, _measured(low, high, level)),
+        Stat("Wrong without a model", plain, f"always answering {majority!r}, the commonest class"),
+    ]
 
 
-def auc_stat(auc: float, low: float, high: float) -> Stat:
-    share, least, most = _auc_figures(auc, low, high)
-    return Stat("Pairs ranked rightly", share, f"the AUC, {least} to {most}; chance: 50%")
+def _measured(low: str, high: str, level: float) -> str:
+    return f"measured; {low} to {high} with {confidence(level)} confidence"
+
+
+def auc_stat(auc: MetricInterval) -> Stat:
+    share = percent(auc.estimate, int(auc.high >= 0.99))
+    return Stat(
+        "Pairs ranked rightly", share, "the AUC: pairs of rows of two classes; chance is 50%"
+    )
 
 
 def recall_stat(positive: str, found: int, rows: int, flagged: int) -> Stat:
@@ -117,7 +143,15 @@ def recall_stat(positive: str, found: int, rows: int, flagged: int) -> Stat:
     return Stat(f"Rows of {positive!r} found", percent(found / rows), caption)
 
 
-@headline
+@sentence
+def hardest_class(name: str, found: int, rows: int, other: str, mistaken: int) -> str:
+    return (
+        f"Its weakest class is {name!r}: it finds {found:,} of {counted(rows, 'row')}, and takes "
+        f"{mistaken:,} for {other!r}."
+    )
+
+
+@sentence
 def mean_error(subject: str, mae: float, low: float, high: float, level: float) -> str:
     return (
         f"{subject} is {rounded(mae, 3)}. With about {confidence(level)} confidence, its true "
@@ -126,23 +160,23 @@ def mean_error(subject: str, mae: float, low: float, high: float, level: float) 
 
 
 @headline
-def baseline_rmse(rmse: float, baseline: float, r_squared: float, low: float) -> str:
-    verdict = "the model is no better than that baseline"
-    if low > 0:
-        verdict = f"the model accounts for {percent(r_squared)} of the variance"
-    elif r_squared > 0:
-        verdict = "the model's lead over that baseline could be chance"
+def beats_mean(held_out: bool) -> str:
+    return f"{_model(held_out)} comes closer than always answering with the mean."
+
+
+@sentence
+def baseline_rmse(rmse: float, baseline: float) -> str:
     return (
         f"The root mean squared error (RMSE) is {rounded(rmse, 3)}, against {rounded(baseline, 3)} "
-        f"for always answering with the mean: {verdict}."
+        "for always answering with the mean."
     )
 
 
 @sentence
 def coverage(level: float, held: float, width: float) -> str:
     return (
-        f"Its {confidence(level)} intervals held the true value in {percent(held, 1)} of held-out "
-        f"rows. Half of them are narrower than {rounded(width)}."
+        f"Each prediction comes with a {confidence(level)} range. These held the true value in "
+        f"{percent(held)} of held-out rows, and half of them are narrower than {rounded(width)}."
     )
 
 
@@ -151,21 +185,26 @@ def training_rmse(rmse: float) -> str:
     return f"On the rows that it was trained on, its RMSE is {rounded(rmse, 3)}."
 
 
-def scatter_caption(shown: int, rows: int) -> str:
-    some = f", {shown:,} of {rows:,} drawn at random" * (shown < rows)
-    return f"Held-out rows{some}. Exact predictions lie on the diagonal."
+def scatter_caption(shown: int, rows: int, held_out: bool) -> str:
+    some = f", of {shown:,} drawn at random from {rows:,}" * (shown < rows)
+    return (
+        f"Each point is a {'held-out ' * held_out}row{some}. Exact predictions lie on the diagonal."
+    )
 
 
-def mae_stat(mae: float, baseline: float) -> Stat:
-    caption = f"on held-out rows; always answering with the median: {rounded(baseline)}"
-    return Stat("Off on average by", rounded(mae), caption)
+def mae_stats(mae: MetricInterval, level: float, baseline: float) -> list[Stat]:
+    own, low, high, plain = (rounded(x, 3) for x in (mae.estimate, mae.low, mae.high, baseline))
+    return [
+        Stat("Average miss", own, _measured(low, high, level)),
+        Stat("Average miss without a model", plain, "always answering with the median"),
+    ]
 
 
 def r_squared_stat(share: float, low: float, high: float) -> Stat:
     estimate, least, most = (percent(max(x, 0)) for x in (share, low, high))
-    return Stat("Variance accounted for", estimate, f"R², {least} to {most}")
+    return Stat("Variance accounted for", estimate, f"R², measured; {least} to {most}")
 
 
 def interval_stat(level: float, held: float, width: float) -> Stat:
-    caption = f"the median; they held {percent(held)} of held-out rows"
-    return Stat(f"Width of {confidence(level)} intervals", rounded(width), caption)
+    caption = f"typically; the ranges held the true value in {percent(held)} of held-out rows"
+    return Stat(f"Width of its {confidence(level)} range", rounded(width), caption)

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from likelier.core import Block, Chart, Figure, Result, Section, Table, check_fraction
+from likelier.core import Chart, Figure, Section, Table, check_fraction
 from likelier.tables import TableLike
 
 from .._inputs import ColumnLike, Floats, Indices, as_series, read_numbers, read_true_numbers
 from .._intervals.means import MetricInterval, SamplingDesign
 from .._resampling.cross_validation import cross_validate
 from .._resampling.task import Learner, read_task
+from .._titled import Titled
 from . import _plot, _text
 from .classifier import RowTerms
 
@@ -21,7 +22,7 @@ _BANDS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RegressionAssessment(Result):
+class RegressionAssessment(Titled):
     """How far a model's numbers are from the truth on held-out rows, against a baseline.
 
     Attributes:
@@ -71,27 +72,32 @@ class RegressionAssessment(Result):
 
     def summary(self) -> Section:
         """State the size of the errors, and hold it against the baseline."""
-        rmse, mae, explained = self.rmse, self.mae, self.r_squared
-        subject = _text.measured("The mean absolute error", self.split, self.folds)
-        findings = [
+        mae, explained, held_out = self.mae, self.r_squared, self.folds is not None
+        verdict = (
+            _text.beats_mean(held_out)
+            if self.beats_baseline
+            else _text.no_lead("with the mean", held_out, explained.estimate > 0)
+        )
+        subject = _text.measured("The average miss (mean absolute error)", self.split, self.folds)
+        method = [
             _text.mean_error(subject, mae.estimate, mae.low, mae.high, self.level),
-            _text.baseline_rmse(
-                rmse.estimate, self.baseline_rmse, explained.estimate, explained.low
-            ),
+            _text.baseline_rmse(self.rmse.estimate, self.baseline_rmse),
         ]
-        stats = [
-            _text.mae_stat(mae.estimate, self.baseline_mae),
-            _text.r_squared_stat(explained.estimate, explained.low, explained.high),
-        ]
+        stats = _text.mae_stats(mae, self.level, self.baseline_mae)
+        stats.append(_text.r_squared_stat(explained.estimate, explained.low, explained.high))
         if self.coverage is not None and self.interval_width is not None:
-            findings.append(_text.coverage(self.level, self.coverage, self.interval_width))
+            method.append(_text.coverage(self.level, self.coverage, self.interval_width))
             stats.append(_text.interval_stat(self.level, self.coverage, self.interval_width))
         if self.training_rmse is not None:
-            findings.append(_text.training_rmse(self.training_rmse))
-        caption = _text.scatter_caption(min(self.rows, _MOST_POINTS), self.rows)
-        blocks: list[Block] = [Figure("Actual against predicted", self.plot, caption, lead=True)]
-        blocks.append(self._by_size())
-        return Section("How good the predictions are", findings, blocks, self.notes, stats)
+            method.append(_text.training_rmse(self.training_rmse))
+        caption = _text.scatter_caption(min(self.rows, _MOST_POINTS), self.rows, held_out)
+        chart = Figure("Actual against predicted", self.plot, caption, lead=True)
+        chapters = [
+            Section("Where it errs", blocks=[chart, self._by_size()]),
+            Section(_text.METHOD, method),
+        ]
+        title = self._title or "How good the predictions are"
+        return Section(title, [verdict], chapters, self.notes, stats)
 
     def _by_size(self) -> Table:
         edges = np.quantile(self._predicted, np.arange(1, _BANDS) / _BANDS)
@@ -100,7 +106,7 @@ class RegressionAssessment(Result):
             said, truth = self._predicted[inside], self._truth[inside]
             means = (float(x.mean()) for x in (said, truth, np.abs(truth - said)))
             rows.append((len(said), *means))
-        columns = ("Rows", "Mean predicted", "Mean actual", "Mean absolute error")
+        columns = ("Rows", "Mean predicted", "Mean actual", "Average miss")
         return Table("By size of prediction", columns, rows, caption=_text.BY_SIZE)
 
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from likelier.core import Block, Chart, Figure, LikelierError, Result, Section, Stat, Table, Widget
+from likelier.core import Block, Chart, Figure, LikelierError, Section, Stat, Table, Widget
 
 from .._inputs import Indices
 from .._intervals.error_rate import ErrorInterval
 from .._intervals.means import MetricInterval
+from .._titled import Titled
 from . import _plot, _text
 from .calibration import CalibrationBin
 from .thresholds import Lift, ThresholdCurve
@@ -19,7 +20,7 @@ _MOST_DRAWN = 30
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Assessment(Result):
+class Assessment(Titled):
     """A classifier's held-out error, against a baseline and class by class.
 
     Attributes:
@@ -106,36 +107,51 @@ class Assessment(Result):
             by_cost: Whether it answers by costs. As with a threshold, few errors are then not
                 what it aims at.
         """
-        subject = _text.measured("The error", self.split, self.folds)
-        findings = [
-            self.error.sentence(subject),
-            self._against_baseline(by_cost or threshold is not None),
+        findings = [self._against_baseline(by_cost or threshold is not None), *self._hardest()]
+        if lift := self._quoted_lift():
+            findings.append(_text.lift(str(self.positive), lift.share, lift.recall, lift.lift))
+        chapters = [
+            Section("Where it errs", blocks=self._class_blocks()),
+            Section("Which rows to flag", blocks=self._threshold_blocks(threshold)),
+            self._method(),
         ]
+        notes = [note for note in self.notes if note not in chapters[-1].notes]
+        title = self._title or "How good the classifier is"
+        return Section(
+            title, findings, [x for x in chapters if x.blocks or x.findings], notes, self._stats()
+        )
+
+    def _method(self) -> Section:
+        findings = [self.error.sentence(_text.measured("The error", self.split, self.folds))]
+        findings.append(_text.majority_error(self.majority_class, self.baseline_error))
         if self.auc:
             auc = self.auc.estimate, self.auc.low, self.auc.high
             findings.append(_text.ranking(self.positive, *auc, self.error.level))
-        if lift := self._quoted_lift():
-            findings.append(_text.lift(str(self.positive), lift.share, lift.recall, lift.lift))
         if self.log_loss is not None:
             findings.append(_text.log_loss(self.log_loss, self.baseline_log_loss))
         if self.training_error is not None:
             findings.append(_text.training_error(self.training_error, self.error.estimate))
-        blocks = [*self._class_blocks(), *self._threshold_blocks(threshold)]
-        if self.calibration:
-            blocks.append(Figure("Calibration", self.plot_calibration, _text.CALIBRATION))
-        return Section("How good the classifier is", findings, blocks, self.notes, self._stats())
+        chart = Figure("Calibration", self.plot_calibration, _text.CALIBRATION)
+        notes = [x for x in self.notes if getattr(x, "key", "") == "evaluation.effective_rows"]
+        return Section(_text.METHOD, findings, [chart] if self.calibration else [], notes)
 
     def _against_baseline(self, other_aim: bool) -> str:
-        verdict: _text.Verdict
+        majority, held_out = self.majority_class, self.folds is not None
         if self.error.high < self.baseline_error:
-            verdict = "beats"
-        elif other_aim:
-            verdict = "other aim"
-        elif self.beats_baseline:
-            verdict = "ranks"
-        else:
-            verdict = "chance" if self.error.estimate < self.baseline_error else "no better"
-        return _text.baseline_error(self.majority_class, self.baseline_error, verdict)
+            return _text.baseline_error(majority, held_out, "beats")
+        if other_aim or self.beats_baseline:
+            return _text.baseline_error(majority, held_out, "other aim" if other_aim else "ranks")
+        return _text.no_lead(repr(majority), held_out, self.error.estimate < self.baseline_error)
+
+    def _hardest(self) -> list[str]:
+        """Name the class that is missed most, where no one class is looked for."""
+        hits = self.confusion.diagonal()
+        at = int(((self.class_rows - hits) / np.maximum(self.class_rows, 1)).argmax())
+        wrong = (self.confusion - np.diag(hits))[at]
+        if self.positive is not None or not wrong.any():
+            return []
+        counts, other = (int(hits[at]), int(self.class_rows[at])), self.classes[wrong.argmax()]
+        return [_text.hardest_class(self.classes[at], *counts, other, int(wrong.max()))]
 
     def _quoted_lift(self) -> Lift | None:
         """Pick the least share that could hold the whole class, if the class is a minority."""
@@ -145,15 +161,16 @@ class Assessment(Result):
         return next((lift for lift in self.lift if lift.share >= prevalence), None)
 
     def _stats(self) -> list[Stat]:
-        error = self.error.estimate, self.error.low, self.error.high
-        stats = [_text.error_stat(*error, self.majority_class, self.baseline_error)]
-        if self.auc:
-            stats.append(_text.auc_stat(self.auc.estimate, self.auc.low, self.auc.high))
+        error = MetricInterval(self.error.estimate, self.error.low, self.error.high)
+        baseline = self.majority_class, self.baseline_error
+        stats = _text.error_stats(error, self.error.level, self.folds is not None, *baseline)
         if self.positive is not None and (
             rows := self.class_rows[at := self.classes.index(self.positive)]
         ):
             counts = self.confusion[at, at], rows, self.confusion[:, at].sum()
             stats.append(_text.recall_stat(self.positive, *map(int, counts)))
+        if self.auc:
+            stats.append(_text.auc_stat(self.auc))
         return stats
 
     def _class_blocks(self) -> list[Block]:
@@ -166,7 +183,9 @@ class Assessment(Result):
         ]
         columns, shares = ["Class", "Rows", "Recall", "Precision"], ["Recall", "Precision"]
         blocks: list[Block] = [
-            Table("By class", columns, rows, dict.fromkeys(shares, ".1%"), _text.BY_CLASS),
+            Table(
+                "By class", columns, rows, dict.fromkeys(shares, ".0%"), _text.BY_CLASS, lead=True
+            ),
             Figure("Confusion matrix", self.plot, _text.CONFUSION, lead=True),
         ]
         if len(self.classes) <= _MOST_DRAWN:

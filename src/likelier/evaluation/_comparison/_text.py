@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from likelier.core import counted, headline, listed, percent, sentence
+from likelier.core import Stat, capital, counted, headline, listed, percent, sentence
 
 from .._text import confidence, decimals, p_phrase, points
 
@@ -26,6 +26,11 @@ def side_caption(metric: str) -> str:
     return f"{'Right' if metric == 'auc' else 'Left'} of zero, the first is better."
 
 
+def leader_caption(leader: str, metric: str) -> str:
+    side = "Right" if metric == "auc" else "Left"
+    return f"{side} of zero, {leader} is better. Each interval holds for its pair alone."
+
+
 def pairs_caption(metric: str) -> str:
     return f"{axis_title(metric)}. Each interval holds for its pair alone."
 
@@ -34,6 +39,27 @@ def _score(metric: str, score: float, width: float) -> str:
     if metric == "error":
         return percent(score, decimals(width))
     return format(score, number_format(metric, width))
+
+
+def score_stats(
+    names: Sequence[str], scores: Sequence[float], metric: str, width: float
+) -> list[Stat]:
+    caption = f"measured; {'higher' if metric == 'auc' else 'lower'} is better"
+    return [
+        Stat(f"{capital(MEASURES[metric])} of {name}", _score(metric, score, width), caption)
+        for name, score in zip(names, scores, strict=True)
+    ]
+
+
+def better_stat(better: str | None, level: float) -> Stat:
+    if better is None:
+        return Stat("Clearly better", "neither", "the difference could be chance")
+    return Stat("Clearly better", better, f"with {confidence(level)} confidence")
+
+
+def contenders_stat(best: int, count: int) -> Stat:
+    caption = "the leader, and any that chance could have put behind it"
+    return Stat("Could be the best", f"{best} of {count}", caption)
 
 
 @headline
@@ -102,7 +128,7 @@ def disagreement(names: tuple[str, str], rows: int, only_a: int, only_b: int, bo
 def design(splits: int, kind: str, training_rows: int) -> str:
     return (
         f"Each learner saw the same {counted(splits, f'{kind} split')}, and was trained on about "
-        f"{counted(training_rows, 'row')} at a time."
+        f"{counted(training_rows, 'row')} at a time. Trained on all rows, each may do better."
     )
 
 

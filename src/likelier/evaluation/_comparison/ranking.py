@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from likelier.core import (
     Block,
     Chart,
     Figure,
-    Result,
     Section,
     Table,
     capital,
 )
 
+from .._titled import Titled
 from . import _text
 from .result import Comparison, LearnerComparison, differences_chart, score_difference
 from .significance import holm
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking(Result):
+class Ranking(Titled):
     """Several contenders in order, with every pair tested.
 
     Attributes:
@@ -52,32 +53,38 @@ class Ranking(Result):
             findings.append(_text.beaten(leader, beaten))
         if rivals:
             findings.append(_text.rivals(leader, rivals))
-        findings.append(_text.joint_confidence(self.level, first._test, len(self.pairs)))
+        method: list[str] = [_text.joint_confidence(self.level, first._test, len(self.pairs))]
         if isinstance(first, LearnerComparison):
-            findings.append(first.design())
-        blocks = self._blocks(scores, _text.number_format(self.metric, width))
-        return Section("Which is best", findings, blocks, self.notes)
+            method.append(first.design())
+        spec, measure = _text.number_format(self.metric, width), _text.MEASURES[self.metric]
+        draw = partial(differences_chart, [x for x in self.pairs if leader in x._names], leader)
+        caption = _text.leader_caption(leader, self.metric)
+        blocks: list[Block] = [
+            Figure(f"{leader} against each of the others", draw, caption, lead=True),
+            Table(
+                "Ranking",
+                ["Name", capital(measure), "Could be the best"],
+                [(name, score, name in self.best) for name, score in scores.items()],
+                {capital(measure): spec},
+                lead=True,
+            ),
+            Section("How they were compared", method, self._pair_blocks(spec)),
+        ]
+        stats = _text.score_stats([leader], [scores[leader]], self.metric, width)
+        stats.append(_text.contenders_stat(len(self.best), len(self.errors)))
+        return Section(self._title or "Which is best", findings, blocks, self.notes, stats)
 
-    def _blocks(self, scores: dict[str, float], spec: str) -> list[Block]:
-        ranked = [(name, score, name in self.best) for name, score in scores.items()]
+    def _pair_blocks(self, spec: str) -> list[Block]:
         pairs = [
             (pair.name_a, pair.name_b, *score_difference(pair), pair.p_value, adjusted)
             for pair, adjusted in zip(self.pairs, self.adjusted_p_values, strict=True)
         ]
         measure, caption = _text.MEASURES[self.metric], _text.pairs_caption(self.metric)
         columns = ["First", "Second", "Difference", "Low", "High", "p", "Holm's p"]
-        formats = dict.fromkeys([capital(measure), *columns[2:5]], spec)
-        formats |= dict.fromkeys(columns[5:], ".3g")
+        formats = dict.fromkeys(columns[2:5], spec) | dict.fromkeys(columns[5:], ".2g")
         return [
-            Table(
-                "Ranking",
-                ["Name", capital(measure), "Could be the best"],
-                ranked,
-                formats,
-                lead=True,
-            ),
             Table("Pairs", columns, pairs, formats, caption),
-            Figure(f"Differences in {measure}", self.plot, caption, lead=True),
+            Figure(f"Differences in {measure}", self.plot, caption),
         ]
 
 

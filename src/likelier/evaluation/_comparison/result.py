@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from likelier.core import Chart, Figure, Result, Section
+from likelier.core import Chart, Figure, Section
 
 from .. import _plot
 from .._inputs import Floats
+from .._titled import Titled
 from . import _text
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparison(Result):
+class Comparison(Titled):
     """Whether A and B really differ.
 
     Attributes:
@@ -91,7 +92,10 @@ class Comparison(Result):
             _text.side_caption(self.metric),
         )
         figure = Figure(title, self.plot, caption, lead=True)
-        return Section(f"{self.name_a} against {self.name_b}", findings, [figure], self.notes)
+        stats = _text.score_stats(names, scores, self.metric, width)
+        stats.append(_text.better_stat(self.better, self.level))
+        heading = self._title or f"{self.name_a} against {self.name_b}"
+        return Section(heading, findings, [figure], self.notes, stats)
 
     @property
     def _names(self) -> tuple[str, str]:
@@ -159,13 +163,15 @@ def score_difference(pair: Comparison) -> tuple[float, float, float]:
     return pair.difference, pair.low, pair.high
 
 
-def differences_chart(pairs: Sequence[Comparison]) -> Chart:
-    """Draw each pair's difference with its interval."""
+def differences_chart(pairs: Sequence[Comparison], first: str | None = None) -> Chart:
+    """Draw each pair's difference with its interval, with any one contender always ``first``."""
     rows, metric = [], pairs[0].metric
     for pair in pairs:
-        value, low, high = score_difference(pair)
+        (a, b), (value, low, high) = pair._names, score_difference(pair)
+        if b == first:
+            a, b, value, low, high = b, a, -value, -high, -low
         bounds = {"low": low, "high": high} if low <= high else {"low": None, "high": None}
-        rows.append({"name": f"{pair.name_a} − {pair.name_b}", "value": value, **bounds})
+        rows.append({"name": f"{a} − {b}", "value": value, **bounds})
     return _plot.differences(
         rows, _text.axis_title(metric), ".2~%" if metric == "error" else ",.3~r"
     )

@@ -52,7 +52,7 @@ class Answer(Result):
     def summary(self) -> Section:
         """Say what was asked and found, with bars."""
         title = _text.answer_title(self.given, self.do, explanation=self.explanation is not None)
-        return Section(title, list(self._findings()), self._tables(), self.notes)
+        return Section(title, list(self._findings()), self._tables(), self.notes).alerts_first()
 
     def to_dict(self) -> dict[str, Any]:
         """Return the answer as JSON-ready data; a joint distribution is a list of rows."""
@@ -76,6 +76,8 @@ class Answer(Result):
         if self.unaffected:
             say = _text.no_path_found if self._learned else _text.unaffected
             yield say(list(self.do), self.unaffected)
+        elif self.do and self._learned:
+            yield _text.arrows_as_causes()
         if self.given:
             yield _text.evidence_probability(self.log_evidence, sampled=self.errors is not None)
 
@@ -106,7 +108,7 @@ class Answer(Result):
 
 
 def _bars(names: Sequence[str], rows: list[list[Any]], errors: list[float] | None) -> Table:
-    formats = {"probability": ".4f", "standard error": ".4f"}
+    formats = {"probability": ".2%", "standard error": ".2%"}
     columns = [*(f"{name} (state)" if name in formats else name for name in names), "probability"]
     if errors:
         columns.append("standard error")

@@ -1,13 +1,13 @@
 """An answer as ``likelier query`` shows it: with what moved, the graph and the playground."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from likelier.core import Block, Result, Section, Table, Widget, plain
+from likelier.core import Block, Result, Section, Stat, Table, Widget, plain
 
 from .. import _text
 from .._network import Network
@@ -16,7 +16,7 @@ from .answer import Answer
 
 # A smaller change is rounding, and would show as 0.0%.
 _LEAST_CHANGE = 0.0005
-_MOST_MOVES = 10
+_MOST_MOVES, _MOST_STATS = 10, 4
 
 
 class Move(NamedTuple):
@@ -74,26 +74,34 @@ class Consultation(Result):
         return [note for note in dict.fromkeys(notes) if getattr(note, "key", "") != said]
 
     def summary(self) -> Section:
-        """Put what moved before the bars, and the parts to click after them."""
+        """Lead with what moved; then give the bars, and the parts to click."""
         section, moves = self.answer.summary(), self.moves
+        expected = [expectation.summary() for expectation in self.expectations]
         findings, blocks = list(section.findings), list[Block]()
-        if moves and len(self.answer.marginals) > 1:
+        if len(self.answer.marginals) > 1 and moves:
             top = moves[0]
             findings.insert(0, _text.moved_most(top.variable, top.state, top.before, top.after))
-        if moves:
             blocks.append(_moves_table(moves[:_MOST_MOVES]))
-        expected = [expectation.summary() for expectation in self.expectations]
-        findings[:0] = [finding for own in expected for finding in own.findings]
+        findings[:0] = [finding for own in expected for finding in own.headlines]
         if len(expected) == 1:
             blocks[:0] = expected[0].blocks
         names = [*self.answer.given, *self.answer.do, *(move.variable for move in moves)]
         graph = drawing(self.network.graph, self.network.variables, around=names)
-        blocks += [
-            *section.blocks,
-            *([graph] if isinstance(graph, Widget) else []),
-            self.playground,
-        ]
-        return replace(section, findings=findings, blocks=blocks, notes=self._all_notes)
+        blocks += [*section.blocks, self.playground, *[graph] * isinstance(graph, Widget)]
+        stats = self._stats([stat for own in expected for stat in own.stats])[:_MOST_STATS]
+        notes = [note for note in self._all_notes if note not in findings]
+        return Section(section.title, list(dict.fromkeys(findings)), blocks, notes, stats)
+
+    def _stats(self, means: list[Stat]) -> list[Stat]:
+        """Give the means of the numbers that were named, and the states that moved most."""
+        marginals = self.answer.marginals
+        moved = [_text.state_stat(x.variable, x.state, x.after, x.before) for x in self.moves]
+        if len(marginals) == len(self.network.variables):
+            return moved
+        if not moved and not self.answer.unaffected:
+            tops = ((n, max(shares, key=shares.__getitem__)) for n, shares in marginals.items())
+            moved = [_text.state_stat(name, top, marginals[name][top]) for name, top in tops]
+        return [*means, *moved]
 
     def to_dict(self) -> dict[str, Any]:
         """Return the answer's data, with ``moved`` and ``expected``."""

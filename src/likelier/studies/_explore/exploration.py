@@ -12,6 +12,9 @@ from .._supervised.classify import Classification
 from .._supervised.regress import Regression
 from . import _text
 
+_MODEL, _CLUSTERS = "The model", "Clusters"
+_TITLES = (_MODEL, _MODEL, "What depends on what", _CLUSTERS)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Exploration(Result):
@@ -36,22 +39,32 @@ class Exploration(Result):
     _lacks: tuple[Sentence, ...]
 
     def summary(self) -> Section:
-        """Lead with each part's first figure and headline; the columns as read come last."""
+        """Lead with each part's headlines and first figures; the columns as read come last."""
         parts = (self.classifier, self.regressor, self.graph, self.clusters)
+        pages = {title: x.summary() for title, x in zip(_TITLES, parts, strict=True) if x}
         # Each part repeats what was guessed in reading, which is said once, at the end.
         chapters = [
-            replace(chapter, notes=[note for note in chapter.notes if note not in self._guesses])
-            for chapter in (part.summary() for part in parts if part)
+            replace(page, title=title, notes=[x for x in page.notes if x not in self._guesses])
+            for title, page in pages.items()
         ]
+        # A reader who names a target came for that, so the clusters then keep to their chapter.
+        leading = [x for x in chapters if x.title != _CLUSTERS or _MODEL not in pages]
         kinds = Counter(row[1] for row in self._columns.rows)
         size = _text.table_size(self.rows, kinds["number"], kinds["category"], kinds["left out"])
         columns = replace(self._columns, title="Columns", detail=False)
-        return Section(
-            self._title,
-            findings=[size, *self._lacks, *(x for chapter in chapters for x in chapter.headlines)],
-            blocks=[*chapters, Section("How the table was read", [size], [columns], self._guesses)],
-            stats=[stat for chapter in chapters for stat in chapter.stats[:1]],
-        )
+        findings = [*self._lacks, *(x for chapter in leading for x in chapter.headlines), size]
+        stats = [stat for chapter in leading for stat in chapter.stats[:2]]
+        # The first chapter follows the first screen directly, and does not repeat it.
+        chapters[:1] = [
+            replace(
+                first,
+                findings=[line for line in first.findings if line not in findings],
+                stats=[stat for stat in first.stats if stat not in stats],
+            )
+            for first in chapters[:1]
+        ]
+        reading = Section("How the table was read", [size], [columns], self._guesses)
+        return Section(self._title, findings, [*chapters, reading], stats=stats)
 
     def to_dict(self) -> dict[str, Any]:
         """Return each part's numbers, and how each column was read."""
@@ -63,5 +76,6 @@ class Exploration(Result):
 
     def __str__(self) -> str:
         page = self.summary()
-        notes = [note for note in self.notes if note not in page.findings]
+        chapters = (block for block in page.blocks if isinstance(block, Section))
+        notes = list(dict.fromkeys(note for chapter in chapters for note in chapter.notes))
         return as_text(replace(page, blocks=(), notes=notes))

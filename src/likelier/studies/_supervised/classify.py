@@ -1,6 +1,6 @@
 """Learning to predict a column of classes, and saying how well that works."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from likelier.core import Block, Chart, LikelierError, Section, choose, plain
+from likelier.core import PALETTE, Chart, LikelierError, Section, choose, plain
 from likelier.evaluation import Assessment, cross_validate_classifier
 from likelier.tables import TableLike, labels, load_table
 
@@ -19,6 +19,9 @@ from .target import check_class_sizes, in_content_order, with_classes
 
 if TYPE_CHECKING:
     from likelier.classifiers import Classifier, DecisionRule
+
+# A column that by itself leaves no more than this share of the baseline's errors is suspect.
+_GIVEN_AWAY = 0.1
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -47,11 +50,15 @@ class Classification(FittedTarget):
     def summary(self) -> Section:
         """State the error against the baseline, what is found, and the columns that matter."""
         assessed = self.assessment.summary(self._rule.cutoff, by_cost=bool(self._rule.cost))
-        lift = [x for x in assessed.findings if getattr(x, "key", "") == "evaluation.lift"]
-        matters = self._what_matters(self.assessment.beats_baseline)
-        findings = [*self._decisions(), *assessed.headlines, *lift, matters]
-        blocks: list[Block] = [*self._importance_tables("Bits", "z.2f", _text.BITS)]
-        section = self._section(assessed, findings, blocks)
+        if self._rule.cost:
+            assessed = self._by_cost(assessed, self._rule.cost)
+        found = self.assessment
+        at = None if found.positive is None else found.classes.index(found.positive)
+        blocks = [
+            *self._breakdown_blocks(at, drawn=at is not None or len(found.classes) <= len(PALETTE)),
+            *self._importance_tables("Bits", "z.2f", _text.BITS),
+        ]
+        section = self._section(assessed, [*self._counted(at), *self._decisions()], blocks)
         if selection := getattr(self._fitted, "selection_", None):
             return replace(section, blocks=[*section.blocks, selection.summary()])
         return section
@@ -70,6 +77,14 @@ class Classification(FittedTarget):
             "notes": plain(self.notes),
         }
 
+    def _counted(self, at: int | None) -> Iterator[str]:
+        """Say how the class that is looked for goes with each leading column."""
+        for one in self._breakdowns:
+            if at is not None and (ends := one.extremes(at)):
+                yield _text.share_differs(one.classes[at], *ends, at)
+            if one.error() <= _GIVEN_AWAY * self.assessment.baseline_error:
+                yield _text.gives_away(one.column, self.target, 1 - one.error())
+
     def _decisions(self) -> list[str]:
         """Say what the rule for answering does, or that it needs one."""
         found, rule = self.assessment, self._rule
@@ -82,17 +97,20 @@ class Classification(FittedTarget):
                 said.append(_text.at_threshold(found.positive, rule.cutoff, flagged, hits, rows))
             elif not rule.cost and found.beats_baseline and 2 * hits < rows:
                 said.append(_text.few_found(found.positive, hits, rows))
-        if rule.cost:
-            costs = np.array([rule.cost[name] for name in found.classes]) / found.error.rows
-            spent, at_stake = (
-                costs @ (found.class_rows - found.confusion.diagonal()),
-                costs * found.class_rows,
-            )
-            cheapest = found.classes[int(at_stake.argmax())]
-            said.append(
-                _text.mean_cost(float(spent), cheapest, float(at_stake.sum() - at_stake.max()))
-            )
         return said
+
+    def _by_cost(self, assessed: Section, cost: Mapping[str, float]) -> Section:
+        """Put what the errors cost in place of how many they are, which is not the aim."""
+        found = self.assessment
+        costs = np.array([cost[name] for name in found.classes]) / found.error.rows
+        spent = float(costs @ (found.class_rows - found.confusion.diagonal()))
+        at_stake = costs * found.class_rows
+        facts = spent, found.classes[at_stake.argmax()], float(at_stake.sum() - at_stake.max())
+        return replace(
+            assessed,
+            findings=[_text.mean_cost(*facts), *assessed.findings[1:]],
+            stats=[*_text.cost_stats(*facts), *assessed.stats[2:]],
+        )
 
 
 def classify(

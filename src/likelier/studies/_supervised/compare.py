@@ -8,6 +8,7 @@ from likelier import classifiers, evaluation
 from likelier.core import LikelierError, Result, choose, option
 from likelier.tables import Loaded, encode, is_measurement
 
+from . import _text
 from .learners import CLASSIFIERS, REGRESSORS, DeclaredLearner, named_learner
 from .target import in_content_order, with_classes, with_numbers
 
@@ -44,7 +45,8 @@ def compare_columns(
             )
         case _:
             found = evaluation.rank_models(actual, columns, method=method or "exact", **options)
-    return replace(found, notes=(*table.notes, *found.notes))
+    found = replace(found, notes=(*table.notes, *found.notes))
+    return evaluation.titled(found, _text.contest(names, truth, table.file_name))
 
 
 def compare_named_learners(
@@ -79,17 +81,23 @@ def compare_named_learners(
     options: dict[str, Any] = {"groups": group, "times": time, "level": level, "seed": seed}
     if folds is not None:
         options["folds"] = folds
+    found: Result
     match names:
+        case [only] if numbers:
+            _refuse_alone(**test)
+            found = evaluation.assess_regressor(made[only], rows, target, **options)
         case [only]:
             _refuse_alone(**test)
-            if numbers:
-                return evaluation.assess_regressor(made[only], rows, target, **options)
-            return evaluation.assess_learner(made[only], rows, target, positive=positive, **options)
+            found = evaluation.assess_learner(
+                made[only], rows, target, positive=positive, **options
+            )
         case [a, b]:
-            return evaluation.compare_learners(
+            found = evaluation.compare_learners(
                 made[a], made[b], rows, target, metric=metric, **options, **test
             )
-    return evaluation.rank_learners(made, rows, target, metric=metric, **options, **test)
+        case _:
+            found = evaluation.rank_learners(made, rows, target, metric=metric, **options, **test)
+    return evaluation.titled(found, _text.contest(names, roles[0], table.file_name))
 
 
 def _useful(table: Loaded, roles: Sequence[str]) -> Loaded:

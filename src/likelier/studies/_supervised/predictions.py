@@ -88,10 +88,15 @@ class Predictions(Result):
 
     def _first_rows(self, answers: pl.Series) -> list[Block]:
         shown = answers.is_not_null().arg_true().head(_MOST_ROWS).to_list()
+        heading, chances = "Probability", self._certainty
+        # Under a threshold the answer need not be the likeliest, so its own chance would puzzle.
+        if self.rule and self.rule.cutoff is not None:
+            at = labels(self.classes).to_list().index(self.rule.positive)
+            heading, chances = f"Probability of {self.rule.positive}", self.probabilities[:, at]
         cells: dict[str, list[Any]] = {
             "Row": [row + 1 for row in shown],
             "Predicted": answers[shown].to_list(),
-            "Probability": self._certainty[shown].tolist(),
+            heading: chances[shown].tolist(),
         }
         figures = []
         if (why := self.explanation) is not None and shown:
@@ -100,7 +105,7 @@ class Predictions(Result):
             figures = [Figure(f"Row {shown[0] + 1}", lambda: why.plot(shown[0]), _text.ONE_BIT)]
         title = _text.first_rows(cut=len(answers) > _MOST_ROWS)
         rows = list(zip(*cells.values(), strict=True))
-        return [Table(title, list(cells), rows, {"Probability": ".1%"}), *figures]
+        return [Table(title, list(cells), rows, {heading: ".1%"}), *figures]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

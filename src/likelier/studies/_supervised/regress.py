@@ -42,10 +42,13 @@ class Regression(FittedTarget):
 
     def summary(self) -> Section:
         """State the errors against the baseline, and name the columns that matter."""
-        assessed = self.assessment.summary()
-        findings = [*assessed.headlines, self._what_matters(self.assessment.beats_baseline)]
-        tables = self._importance_tables("Variance", "z.1%", _text.VARIANCE)
-        return self._section(assessed, findings, tables)
+        ends = filter(None, (one.extremes(0) for one in self._breakdowns))
+        blocks = [
+            *self._breakdown_blocks(0),
+            *self._importance_tables("Variance", "z.1%", _text.VARIANCE),
+        ]
+        findings = [_text.mean_differs(self.target, *pair) for pair in ends]
+        return self._section(self.assessment.summary(), findings, blocks)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the assessment's entries beside the target and the columns' importances."""

@@ -143,11 +143,12 @@ def roundest(low: float, high: float) -> float:
     """Find an edge of few digits that is above ``low`` and at most ``high``.
 
     Example:
-        >>> roundest(2.37, 2.61), roundest(1, 2)
-        (2.5, 2.0)
+        >>> roundest(2.37, 2.61), roundest(1, 2), roundest(0, 1)
+        (2.5, 2.0, 1.0)
     """
+    whole = low % 1 == high % 1 == 0
     for digits in range(1, 16):
         for near in ((low + high) / 2, high):
-            if low < (edge := float(f"{near:.{digits}g}")) <= high:
+            if low < (edge := float(f"{near:.{digits}g}")) <= high and not (whole and edge % 1):
                 return edge
     return float(high)

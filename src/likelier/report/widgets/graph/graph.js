@@ -51,7 +51,7 @@ eachFigure("graph", (figure, { nodes, edges }) => {
     readout.replaceChildren(...words);
   }
   const withEnds = (edge) => [edgeShapes.get(edge), nodeShapes.get(edge.from), nodeShapes.get(edge.to)];
-  const clear = () => pick([], ["Click an edge to read what it means, or a node to see its links."]);
+  const clear = () => pick([], ["Click a line to read what it means, or a name to see its links."]);
 
   function offer(shape, label, choose) {
     shape.role = "button";

@@ -37,8 +37,8 @@ function describeDoubts({ variables, undirected, unsure, learned }, findings) {
   const isOpen = (pair) => undirected.some((ends) => pair.every((v) => ends.includes(v)));
   const weak = unsure.map(({ from, to }) => [from, to]).filter((pair) => isSet(pair[0]) !== isSet(pair[1]) && !isOpen(pair));
   return [
-    open.length && `The data leaves the direction of ${named(open, " – ")} open; the reverse could give another answer.`,
+    open.length && `The data leave the direction of ${named(open, " – ")} open; the reverse could give another answer.`,
     weak.length && `Most resamples lack ${named(weak, " → ")}.`,
-    learned && "A bar that stays may still be affected: a graph misses weak links.",
+    learned && "This takes the arrows for causes. A bar that stays may still be affected: a graph can miss a link, or reverse it.",
   ].filter(Boolean);
 }
