@@ -34,4 +34,4 @@ def test_a_confusion_matrix_of_19_classes_does_not_overprint(visit, width):
     )
     low, high = np.array(boxes)[:, :2] + 1, np.array(boxes)[:, 2:] - 1
     overlaps = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
-    assert overlaps.sum() == len(boxes) >= 2 * 19 + 57 * (width > 1000)
+    assert overlaps.sum() == len(boxes) >= 2 * 19 + 57

@@ -1,6 +1,7 @@
 """Charts of clusters."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import altair as alt
 
@@ -11,32 +12,39 @@ from ._profiles import Profile
 
 _MOST_TRAITS = 16
 _SHADES = ["#4aa3d8", "#f1f3f6", "#f0954a"]
-_DIGIT_WIDTH = 6.5
+_DIGIT_WIDTH = 7
 _SHAPES = ("circle", "square", "triangle-up", "diamond")
 
 
 def profile_chart(profiles: Sequence[Profile]) -> Chart:
     """Show where each cluster lies above or below the other rows."""
-    cells = []
+    cells: list[dict[str, Any]] = []
     for rank, profile in enumerate(profiles[:_MOST_TRAITS]):
         label, shifts, figures = profile.shifts()
         for at, shift in enumerate(shifts.round(2).tolist()):
             cell = {"cluster": at + 1, "shift": shift, "typical": profile.typical(at)}
             cells.append({"rank": rank, "trait": label, "figure": figures[at], **cell})
-    width, height = min(90 * len(shifts), 640), 24 * min(len(profiles), _MOST_TRAITS)
+    width, height = min(90 * len(shifts), 640), 28 * min(len(profiles), _MOST_TRAITS)
+    # A value goes under its column's name, where a narrow page does not cut it off.
+    two_lines = alt.Axis(
+        labelExpr="split(replace(datum.label, ' = ', '\\n= '), '\\n')",
+        labelOffset=alt.expr("indexof(datum.label, ' = ') < 0 ? 0 : -6"),
+        labelLineHeight=12,
+    )
     chart = alt.Chart({"values": cells}).encode(
         x=alt.X("cluster:O", title="Cluster").axis(labelAngle=0).scale(paddingInner=0.04),
-        y=alt.Y("trait:N", title=None).sort(field="rank", op="min").scale(paddingInner=0.08),
+        y=alt.Y("trait:N", title=None, axis=two_lines)
+        .sort(field="rank", op="min")
+        .scale(paddingInner=0.08),
         tooltip=["cluster:O", "trait:N", "typical:N"],
     )
     # The cells are light under either theme, so their figures can be dark.
     colours = alt.Scale(domain=[-1, 0, 1], range=_SHADES, interpolate="rgb")
     shaded = chart.mark_rect().encode(color=alt.Color("shift:Q", scale=colours, legend=None))
-    fits = f"length(datum.figure) * {_DIGIT_WIDTH} <= width / {len(shifts)}"
-    written = chart.mark_text(color="#12303f").encode(
-        text=alt.condition(fits, alt.Text("figure:N"), alt.value(""))
-    )
-    return themed((shaded + written).properties(width=width, height=height))
+    written = chart.mark_text(color="#12303f").encode(text="figure:N")
+    least = len(shifts) * _DIGIT_WIDTH * max(2, *(len(cell["figure"]) for cell in cells))
+    sizes = {"width": max(width, least), "height": height, "usermeta": {"leastWidth": least}}
+    return themed((shaded + written).properties(**sizes))
 
 
 def map_chart(places: Floats, k: int) -> Chart:

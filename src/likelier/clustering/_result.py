@@ -266,7 +266,9 @@ class Clustering(Result):
         if not (words := self._segment_descriptions):
             return []
         lines = _summary.segment_paragraphs(self.sizes, self.segments, words)
-        return [_text.broad_segments(self.k, len(words)), *lines]
+        # A segment of one cluster would repeat what is said of the cluster.
+        told = (x for x in lines if self._told_by_segments or len(x.facts["clusters"]) > 1)
+        return [_text.broad_segments(self.k, len(words)), *told]
 
     def _blocks(self) -> Iterator[Block]:
         if self.k > 1:

@@ -93,7 +93,7 @@ def cluster_paragraphs(sizes: Sequence[int], descriptions: Sequence[str]) -> Ite
 
 def segment_paragraphs(
     sizes: Sequence[int], segments: Sequence[int], descriptions: Sequence[str]
-) -> Iterator[str]:
+) -> Iterator[Sentence]:
     """Say which clusters each segment holds, and what marks it."""
     shares = np.bincount(segments, sizes) / sum(sizes)
     for at, words in enumerate(descriptions):

@@ -33,17 +33,13 @@ def confusion(
     )
     shade = alt.Color("share:Q", legend=None).scale(domain=[0, 1], range=["#dcecf6", "#3d9bd1"])
     # The cells are light under either theme, so their numbers can be dark.
-    numbers = cells.mark_text(color="#12303f").encode(
-        # A count shows only where it fits, whatever the width of the page. Tooltips have them all.
-        text=alt.condition(
-            f"length(format(datum.rows, ',d')) * {_DIGIT_WIDTH} <= width / {len(classes)}",
-            alt.Text("rows:Q", format=",d"),
-            alt.value(""),
-        )
-    )
+    numbers = cells.mark_text(color="#12303f").encode(text=alt.Text("rows:Q", format=",d"))
     side = max(22 * len(classes), 180)
     layers = cells.mark_rect().encode(color=shade) + numbers
-    return themed(layers.properties(width=max(30 * len(classes), 360), height=side))
+    digits = max((len(f"{count:,}") for line in counts for count in line), default=0)
+    least = max(digits, 2) * _DIGIT_WIDTH * len(classes)
+    width = max(30 * len(classes), 360, least)
+    return themed(layers.properties(width=width, height=side, usermeta={"leastWidth": least}))
 
 
 def _label_angle(classes: Sequence[str]) -> int:

@@ -17,10 +17,7 @@ BY_CLASS = (
 )
 BY_SIZE = "The rows in up to five groups, from the lowest predictions to the highest."
 CALIBRATION = "Probabilities that can be taken at their word lie on the diagonal."
-CONFUSION = (
-    "Right answers lie on the diagonal. Cells are shaded by their share of the true class, "
-    "and show their count where it fits."
-)
+CONFUSION = "Right answers lie on the diagonal. Cells are shaded by their share of the true class."
 LIFT = (
     "The likeliest rows are flagged first. Lift is what they hold over what as many random rows do."
 )

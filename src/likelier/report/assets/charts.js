@@ -87,6 +87,10 @@ async function drawChart(figure, spec) {
     axisTemporal: { format: TIME_LABELS, labelSeparation: 8, tickCount: Math.ceil(canvas.clientWidth / 120) },
     legend: { symbolOpacity: 1, titleLimit: 260, ...(narrow && { columns: 2, labelLimit: 135 }) },
   };
+  // Marks that need more room than the page has get it, and the chart scrolls.
+  const least = spec.usermeta?.leastWidth ?? 0;
+  const unfit = (width) => spec.width === "container" && Object.assign(spec, { width, autosize: "pad" });
+  if (least && least + config.axisDiscrete.labelLimit > canvas.clientWidth) unfit(least);
   const embed = () => vegaEmbed(canvas, withSafeLabels(spec), { actions: false, renderer: "svg", config, tooltip: () => {} });
   let drawn = await embed();
   if (labelsCollide(canvas)) {
@@ -94,7 +98,7 @@ async function drawChart(figure, spec) {
     drawn.finalize();
     config.axisDiscrete.labelLimit = config.legend.labelLimit = 0;
     config.legend.columns = 1;
-    if (spec.width === "container") Object.assign(spec, { width: Math.round(canvas.clientWidth / 2), autosize: "pad" });
+    unfit(Math.max(least, Math.round(canvas.clientWidth / 2)));
     canvas.style.maxWidth = "";
     drawn = await embed();
   }

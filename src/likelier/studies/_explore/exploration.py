@@ -53,7 +53,8 @@ class Exploration(Result):
         size = _text.table_size(self.rows, kinds["number"], kinds["category"], kinds["left out"])
         columns = replace(self._columns, title="Columns", detail=False)
         findings = [*self._lacks, *(x for chapter in leading for x in chapter.headlines), size]
-        stats = [stat for chapter in leading for stat in chapter.stats[:2]]
+        shares = (3, 1) if _MODEL in pages else (2, 2)
+        stats = [x for part, n in zip(leading, shares, strict=False) for x in part.stats[:n]]
         # The first chapter follows the first screen directly, and does not repeat it.
         chapters[:1] = [
             replace(

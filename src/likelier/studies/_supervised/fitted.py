@@ -77,11 +77,10 @@ class FittedTarget(Result):
         rows = [(x.column, g.label, g.rows, *g.means) for x in found for g in x.groups]
         formats = dict.fromkeys(means, ".0%") if classes else None
         heading = f"{title}, by {listed(x.column for x in found)}"
-        table = Table(heading, ("Column", "Value", "Rows", *means), rows, formats, _text.BREAKDOWN)
-        if not drawn:
-            return [table]
-        chart = Figure(heading, partial(breakdown_chart, found, at, title), _text.BREAKDOWN, True)
-        return [chart, replace(table, detail=True)]
+        columns = ("Column", "Value", "Rows", *means)
+        table = Table(heading, columns, rows, formats, _text.BREAKDOWN, detail=True)
+        draw = partial(breakdown_chart, found, at, title)
+        return [*[Figure(heading, draw, _text.BREAKDOWN, lead=True)] * drawn, table]
 
     def _importance_tables(self, unit: str, spec: str, caption: str) -> list[Table]:
         shares, header = (
