@@ -128,8 +128,9 @@ def test_the_radio_network_needs_a_fourth_channel_now_and_a_fifth_after_the_chan
 
 
 def test_the_lender_makes_more_mistakes_and_turns_down_a_loan_that_is_probably_good():
-    errors = (figure(r"Wrong\D*(\d+)%", shown("table", verb)) for verb in ("explore", "classify"))
-    assert next(errors) < next(errors)
+    first, costed = shown("table", "explore"), shown("table", "classify")
+    wrong = figure(r"Wrong\D*(\d+)%", first) / 100 * figure(r"has ([\d,]+) rows", first)
+    assert wrong < figure(r"([\d,]+) false alarms", costed)
     rows = re.findall(r"(?m)^ +\d +(good|bad) +([\d.]+)%", shown("table", "likelier predict"))
     assert [answer for answer, _ in rows] == ["good", "bad", "bad"]
     assert 20 < float(rows[2][1]) < 50
