@@ -96,7 +96,8 @@ class Method:
         self, series: Series, origins: Integers, horizon: int, warmup: int = 0
     ) -> list[PointForecast]:
         """Forecast the adjusted series from each origin, knowing only the values before it."""
-        adjusted, odd = self.adjustment.applied(series), self.adjustment.odd(len(series))
+        adjusted = self.adjustment.applied(series)
+        odd = self.adjustment.odd(adjusted.values)
         return self.ensemble.rolling(adjusted, origins, horizon, warmup, odd)
 
     def calibrated(self, series: Series, forecast: PointForecast) -> Calibration:

@@ -53,7 +53,7 @@ def calendar_notes(
         yield _text.holidays_learnt(learnt)
     coming = [one for one in days_ahead(adjustment, series) if one.role == "holiday"]
     if unseen := list(dict.fromkeys(one.event for one in coming if not one.seen)):
-        yield _text.holidays_unseen(unseen, pooled=bool(learnt) or adjustment.effects.borrowed)
+        yield _text.holidays_unseen(unseen, pooled=bool(learnt or adjustment.effects.borrowed))
     low = np.flatnonzero(adjustment.effects.scores < _FAR_BELOW)
     if dates := list(dict.fromkeys(x.event for x in adjustment.special if x.role == "date")):
         yield _text.dates_recur(dates, named=bool(holidays))

@@ -16,6 +16,7 @@ from .._arrays import Floats, Mask
 from .._input.days import Days
 from .._input.holidays import Holidays
 from .._input.opening_hours import closed_phases
+from .._input.outliers import spikes
 from .._input.series import Series
 from .._structural.model import StructuralModel
 from .effects import Coefficients, Effects, estimate_effects
@@ -25,7 +26,7 @@ _YEAR = np.timedelta64(round(365.25 * 86_400), "s")
 # A day of the same event says this much more about a day's shape than one of the same role.
 _SAME_EVENT = 4.0
 # A day this many deviations from its forecast, such as a storm's, teaches the members nothing.
-ODD = 3.0
+ODD = 4.0
 
 
 class DayEffect(NamedTuple):
@@ -50,6 +51,7 @@ class Adjustment:
         model: The structural model of the daily totals, if the series can have one.
         special: The special days, past and coming.
         effects: Their estimates, for other series to borrow.
+        known: The steps from which all this was learnt.
     """
 
     factors: Floats
@@ -60,13 +62,14 @@ class Adjustment:
     model: StructuralModel | None = None
     special: tuple[DayEffect, ...] = ()
     effects: Effects | None = field(default=None, repr=False)
+    known: int = 0
 
     @classmethod
     def of_hours(cls, series: Series, seasons: tuple[float, ...], steps: int) -> Self:
         """Find the opening hours of a series, and lay them over ``steps`` steps."""
         days = Days.of(series, seasons)
         closed = np.resize(closed_phases(series, days) if days else False, steps)
-        return cls(1.0 - closed, np.zeros(steps), closed, closed, days)
+        return cls(1.0 - closed, np.zeros(steps), closed, closed, days, known=len(series))
 
     def with_days(
         self, series: Series, holidays: Holidays, *, yearly: bool, borrowed: Coefficients
@@ -121,9 +124,10 @@ class Adjustment:
         levels = np.exp(model.weekdays)[np.arange(len(dates)) % days.week]
         changes = np.expm1(effects.means) * levels / np.maximum(levels - model.offset, 1e-300)
         daily = np.where(levels > 1.001 * model.offset, np.maximum(1 + changes, 0), 1.0)
-        factors = daily[:, None] * _reshaping(days, values, totals, dict(special), daily)
         hidden = (np.abs(effects.means) > np.sqrt(model.scale)) | (daily < 0.5)
         seen = Counter(day for at, day in special if at < len(totals) and not np.isnan(totals[at]))
+        daily, variances = _unless_ignored(daily, effects, special, len(totals))
+        factors = daily[:, None] * _reshaping(days, values, totals, dict(special), daily)
         listed = tuple(
             DayEffect(dates[at], *day, float(daily[at]), seen[day])
             for at, day in sorted(dict(special).items())
@@ -132,7 +136,7 @@ class Adjustment:
         return replace(
             self,
             factors=self.factors * days.steps(factors, steps),
-            variances=days.steps(effects.variances[:, None], steps),
+            variances=days.steps(variances[:, None], steps),
             hidden=self.hidden | days.steps(hidden[:, None], steps).astype(bool),
             model=model,
             special=listed,
@@ -159,17 +163,20 @@ class Adjustment:
         factors[len(series) :] *= (1 + rate) ** ((times - times[0]) / _YEAR)
         return replace(self, factors=factors, model=self.model and replace(self.model, grows=False))
 
-    def odd(self, steps: int) -> Mask:
-        """Tell the steps of past days that were far from their forecast, and did not last.
+    def odd(self, adjusted: Floats) -> Mask:
+        """Tell past spikes, and past days that were far from their forecast and did not last.
 
         A daily series has none: its structural model is robust, and the others gain nothing.
         """
-        if not (self.effects and self.days and self.days.size > 1):
+        steps, known = len(adjusted), adjusted[: self.known]
+        if not (self.effects and self.days and self.days.size > 1 and (known > 0).any()):
             return np.zeros(steps, bool)
         scores = np.abs(np.nan_to_num(self.effects.scores))
         passed = np.convolve(scores < 2, np.ones(3))[3:] > 0
         days = np.pad((scores[:-1] > ODD) & passed, (0, steps // self.days.size + 2))
-        return self.days.steps(days[:, None].astype(np.float64), steps).astype(bool)
+        odd = self.days.steps(days[:, None].astype(np.float64), steps).astype(bool)
+        odd[: self.known] |= spikes(known, self.days)
+        return odd
 
     def applied(self, series: Series) -> Series:
         """Return the series as the models should see it."""
@@ -178,6 +185,26 @@ class Adjustment:
         if np.isnan(values).all():
             return series
         return replace(series, values=values.round() if series.whole else values)
+
+
+def _unless_ignored(
+    daily: Floats, effects: Effects, special: list[tuple[int, SpecialDay]], past: int
+) -> tuple[Floats, Floats]:
+    """Give the days' factors and relative variances, if a new holiday may pass as a usual day.
+
+    A bank that shuts on three holidays may be open on a fourth. The chance of that is by the rule
+    of succession, from a prior of one in four.
+    """
+    learnt = (*effects.coefficients, *effects.borrowed)
+    known = {event for role, event in learnt if role == "holiday" and event}
+    coming = {at: day.event for at, day in special if at >= past and day.role == "holiday"}
+    new = [at for at, event in coming.items() if event not in known]
+    chance, kept = 1 / (len(known) + 4), daily[new]
+    daily, variances = daily.copy(), effects.variances.copy()
+    daily[new] += chance * (1 - kept)
+    spread = kept**2 * variances[new] + chance * (1 - kept) ** 2
+    variances[new] = (1 - chance) * spread / daily[new] ** 2
+    return daily, variances
 
 
 def _weekend(usual: Floats, dates: list[date]) -> Mask:

@@ -49,7 +49,7 @@ class Effects:
         loglik: How well those forecasts did.
         coefficients: The constant and the share, for each role (with no event) and each event
             that the series has seen.
-        borrowed: Whether other series gave the prior.
+        borrowed: Those that other series gave as the prior.
     """
 
     means: Floats
@@ -57,7 +57,7 @@ class Effects:
     scores: Floats
     loglik: float
     coefficients: Coefficients
-    borrowed: bool
+    borrowed: Coefficients
 
 
 def estimate_effects(
@@ -103,7 +103,7 @@ def estimate_effects(
         coefficients={
             key: (a, b) for key, (a, b) in zip(keys, pairs, strict=True) if key in learnt
         },
-        borrowed=bool(borrowed),
+        borrowed=borrowed,
     )
 
 

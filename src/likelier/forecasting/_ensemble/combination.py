@@ -46,7 +46,9 @@ class Ensemble:
     long_run: TopDown | None = None
 
     def pruned(self, series: Series, horizon: int) -> Self:
-        """Keep the members that carry the weight."""
+        """Keep the members that carry the weight, unless they are the few of a weekly series."""
+        if self.long_run:
+            return self
         weights = self.forecast(series, min(horizon, self.reach)).weights
         best = np.argsort(-weights, kind="stable")[:MOST_MEMBERS].tolist()
         kept = [at for at in best if weights[at] > 0.01 * weights.max()]

@@ -38,6 +38,8 @@ KPSS = 0.463
 WEEKS = (20, 4)
 # A longer period is carried by Fourier terms alone.
 _LONGEST_PERIOD = 2016
+# A fit stops when a step adds less log-likelihood, which is 0.025% of the one-step error.
+_GAIN_A_VALUE = 2.5e-4
 # With fewer values and no season to show the scale, a run of good years would pass for
 # exponential growth.
 FEWEST_TO_TRANSFORM = 50
@@ -65,19 +67,19 @@ def search(
         return [RegArima(Orders(_WALK), DesignMatrix(), 1.0, np.zeros(0), np.zeros(0), 0.0)]
     # Coefficients settle on recent history, which bounds the cost. Rare events need all of it.
     members: list[Member] = [*_top_down(series, seasons, adjustment)]
-    daily = bool(members) and members[0].warmup <= 7
+    families, scales = _families(seasons), 2
     if members:
-        # The structural model carries the year, and a daily series' growth.
+        # The structural model carries the year and the growth, and leaves less to search for.
         seasons = tuple(period for period in seasons if period <= members[0].warmup)
+        families, scales = _weekly_families(_lags(seasons), noisy=series.near_zero), 1
     members += [*_profiles(series, seasons), *_thetas(series, seasons, index)]
     window = len(series) if series.regressors else max(1000, round(10 * max(seasons, default=1)))
     start = int(np.flatnonzero(~np.isnan(series.values))[-window:][0])
-    first, *others = _powers(series, seasons, start)
+    first, *others = _powers(series, seasons, start)[:scales]
     # A short series' errors cannot tell the families apart, so a test decides on the trend.
     trending = not seasons and len(series.seen) < FEWEST_TO_TRANSFORM and _kpss(series.seen) > KPSS
-    for family in _families(seasons):
-        drifts = family.trend == (1,)
-        if (trending and not drifts) or (daily and drifts):
+    for family in families:
+        if trending and family.trend != (1,):
             continue
         shapes = [Orders(order, family.seasonal, family.profile) for order in family.orders]
         fits = [_fit(series, start, orders, family, first, orders.guess()) for orders in shapes]
@@ -139,6 +141,7 @@ def _families(seasons: tuple[float, ...]) -> Iterator[Family]:
             yield from (replace(family, waves=waves) for family in families[:4])
     if nested:
         yield from _double_families(lags[0], nested[0])
+        yield Family(_STATIONARY[:1], ((1, 0, 0, lags[0]),), profile=nested[0])
     elif seasons and seasons[0] > 12:
         smooth = ((float(seasons[0]), 6), *(wave for wave in waves if wave[0] != seasons[0]))
         yield from (replace(family, waves=smooth) for family in _plain_families())
@@ -167,7 +170,21 @@ def _double_families(short: int, long: int) -> Iterator[Family]:
     yield Family(orders, ((1, 1, 1, short), (1, 0, 1, long)))
     yield Family(orders, ((1, 0, 0, short), (0, 1, 1, long)))
     yield Family(orders, ((0, 1, 1, short), (0, 1, 1, long)))
-    yield Family(orders, ((1, 0, 0, short),), profile=long)
+
+
+def _weekly_families(lags: list[int], *, noisy: bool) -> Iterator[Family]:
+    """Give the few families that add to a top-down model, on the benchmarks' real series."""
+    short, smoothed = lags[0], ((1, 1, 1, lags[0]),)
+    yield Family(_STATIONARY[:1], smoothed)
+    if len(lags) == 1:
+        yield Family(_STATIONARY[1:2], trend=(0,))
+        yield Family(_STATIONARY[1:2], profile=short)
+        yield Family(((0, 0, 0),), smoothed)
+        return
+    yield from _double_families(*lags)
+    if not noisy:
+        yield Family(((0, 0, 0),), smoothed)
+        yield Family(((1, 0, 1),), ((0, 1, 1, short),), trend=(1,))
 
 
 def _powers(series: Series, seasons: tuple[float, ...], start: int) -> list[float]:
@@ -198,7 +215,8 @@ def _fit(
     if spare < max(3 * (orders.size + len(rows)), 3, warmup // 4):
         return None
     data = np.vstack([fill_start(values, orders, len(values)), rows])
-    fit = SarimaLikelihood(orders, data, exact=False).maximise(guess, tolerance=0.05, steps=20)
+    likelihood = SarimaLikelihood(orders, data, exact=False)
+    fit = likelihood.maximise(guess, tolerance=max(0.05, _GAIN_A_VALUE * spare), steps=20)
     if not np.isfinite(fit.loglik):
         return None
     return RegArima(orders, design, power, fit.point, fit.slopes, fit.variance), fit

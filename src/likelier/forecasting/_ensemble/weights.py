@@ -10,7 +10,7 @@ from .._intervals.errors import PastForecasts
 from .member import Member
 
 # The power of the inverse error, over the root of the number of outcomes.
-SHARPNESS, NOISY_SHARPNESS = 0.5, 1.0
+SHARPNESS, NOISY_SHARPNESS = 0.4, 1.0
 # The power between the two groups gains 1 with each so many outcomes, up to a limit.
 OUTCOMES_A_POWER, MOST_POWER = 50.0, 10.0
 # The outcomes at which a band of leads' own errors count for as much as those of all leads.

@@ -1,16 +1,20 @@
-"""Values so far from all others that they would wreck any model."""
+"""Values so far from the others that models should not learn from them."""
 
 from dataclasses import replace
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from .._arrays import Integers
+from .._arrays import Floats, Integers, Mask
 from . import _text
+from .days import Days
 from .holidays import Holidays
 from .series import Series
 
 _FEWEST = 12
 _FAR = 4
+# In mean absolute deviations, so four standard ones.
+SPIKE = 5.0
 
 
 def without_outliers(series: Series, holidays: Holidays) -> tuple[Series, list[str]]:
@@ -34,6 +38,24 @@ def without_outliers(series: Series, holidays: Holidays) -> tuple[Series, list[s
     values[steps] = np.nan
     found = [(float(series.values[at]), series.grid.label(at)) for at in steps.tolist()]
     return replace(series, values=values), [_text.outliers(found)]
+
+
+def spikes(values: Floats, days: Days) -> Mask:
+    """Find the lone surges within days, which a seasonal model would repeat a week later.
+
+    This is Hampel's filter on the square roots, less the median week.
+    """
+    roots, week = np.sqrt(values), days.size * days.week
+    weeks = np.pad(roots, (0, -len(roots) % week), constant_values=np.nan).reshape(-1, week)
+    usual = np.sort(weeks, axis=0)[np.isfinite(weeks).sum(axis=0) // 2, np.arange(week)]
+    excess = np.nan_to_num(roots - np.resize(usual, len(roots)))
+    reach = max(days.size // 8, 3)
+    excess -= np.median(sliding_window_view(np.pad(excess, reach), 2 * reach + 1), axis=1)
+    # Empty steps would shrink the deviation until every call of a sparse series stood out.
+    phases, busy = np.arange(len(roots)) % days.size, roots > 0
+    own = np.bincount(phases, abs(excess) * busy) / np.maximum(np.bincount(phases, busy), 1)
+    found: Mask = excess > SPIKE * (own[phases] + abs(excess[busy]).mean()) / 2
+    return found
 
 
 def _recur(intervals: Integers, series: Series) -> bool:

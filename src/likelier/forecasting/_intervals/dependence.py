@@ -8,6 +8,9 @@ from .errors import PastForecasts
 
 # The independent sums at which the past counts for as much as the models' own account.
 CREDIBILITY = 3.0
+# A variance from n sums understates the next one's: by 2 / n as in Student's t, and by 1 / n for
+# the level that was fitted to them.
+OPTIMISM = 3.0
 
 
 def persistent_shares(
@@ -36,7 +39,9 @@ def persistent_shares(
     inflation = np.array([_inflation(response[:size], memories) for size in blocks])
     seen = np.array([_seen_inflation(errors, sizes, past, size) for size in blocks])
     counts = len(past.outcomes) / np.array(blocks)
-    seen += (inflation[:, 0] - seen) * CREDIBILITY / (counts + CREDIBILITY)
+    # The models know nothing of shifts in level, so their account may only raise the variance.
+    seen += np.maximum(inflation[:, 0] - seen, 0) * CREDIBILITY / (counts + CREDIBILITY)
+    seen *= 1 + OPTIMISM / counts
     shares = np.r_[0.6, np.full(len(memories), 0.1)]
     inflation, seen = np.vstack([inflation, np.ones(len(shares))]), np.r_[seen, 1]
     for _ in range(200):
