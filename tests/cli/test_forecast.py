@@ -26,7 +26,7 @@ def test_one_series_needs_no_flags(likelier, sales):
     assert found["forecast"][5]["time"] == "2024-03-16"
     assert found["forecast"][5]["mean"] == pytest.approx(130, abs=2)
     assert len(found["backtest"]["scores"]) == 3
-    assert "Over the next 14 days" in likelier("forecast", sales.with_name("north.csv")).out
+    assert "In the 14 days from" in likelier("forecast", sales.with_name("north.csv")).out
 
 
 def test_many_series_go_to_a_table_and_a_report(likelier, sales):

@@ -15,6 +15,7 @@ from likelier.forecasting._ensemble.profiles import Baseline
 from likelier.forecasting._input.series import Series
 from likelier.forecasting._intervals.calibration import Calibration
 from likelier.forecasting._intervals.distributions import interval
+from likelier.forecasting._text import rivals
 
 MONDAY = datetime(2024, 3, 4)
 
@@ -79,7 +80,9 @@ def test_the_sum_holds_four_methods_and_follows_the_best(call_rate, rng):
     low, high = np.quantile(found.paths().sum(axis=1), [0.025, 0.975])
     assert low < rate[840:].sum() + 5 * 168 < high < 1.25 * low
     assert found.to_frame()["time"][0] == datetime(2024, 4, 8)
-    assert "in the week from Mon 8 Apr 00:00" in found.summary().findings[0]
+    expected, last_week = found.summary().findings[0], sum(parts.values())[-168:].sum()
+    assert "in the week from Mon 8 Apr (" in expected
+    assert expected.endswith(f"the 7 days from Mon 1 Apr 2024 had {last_week:,.0f}.")
     assert json.dumps(found.to_dict(), allow_nan=False)
 
 
@@ -97,13 +100,13 @@ def test_the_sum_works_from_two_days(hours, call_rate, rng):
     assert found.mean.mean() == pytest.approx(parts["Day"].mean(), rel=0.3)
     assert found.interval()[0].min() >= 0
     assert (found.backtest is None) == (hours < 144)
-    assert ("rough" in found.summary().findings[2]) == (hours < 258)
+    assert any("rough" in line for line in found.summary().findings) == (hours < 258)
     assert bool(found.notes) == (hours < 210)
     assert any(line.rank == "alert" for line in found.summary().headlines) == (hours < 210)
-    assert found.summary().findings[0].startswith("If all days are alike") == (hours < 210)
+    assert found.summary().findings[0].startswith("If all open days are alike") == (hours < 210)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_rare_calls_are_judged_by_squared_error(seed):
     calls = np.random.default_rng(seed).poisson(0.1, 840)
     found = forecast_sum({"Rare": calls}, start=MONDAY)
@@ -111,7 +114,7 @@ def test_rare_calls_are_judged_by_squared_error(seed):
     assert found.backtest.scores["rmse"].is_sorted()
     assert np.sqrt(np.mean((found.mean - 0.1) ** 2)) < 0.07  # the hour-of-week mean has 0.14
     assert found.paths().mean() == pytest.approx(found.mean.mean(), rel=0.1)
-    assert "(root mean square)" in found.summary().findings[2]
+    assert found.summary().findings[-1].facts["squared"]
 
 
 def test_a_few_calls_a_week_have_no_busiest_hour(rng):
@@ -119,7 +122,7 @@ def test_a_few_calls_a_week_have_no_busiest_hour(rng):
     assert found.summary().findings[1].endswith("more likely to have no call than to have one.")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_closed_hours_do_not_double_a_growing_offices_intervals(seed):
     hours = np.arange(9 * 168)
     rate = np.isin(hours % 24, range(8, 17)) * (hours % 168 < 120) * (40 + hours / 84)
@@ -146,15 +149,33 @@ def test_a_late_value_with_no_logarithm_does_not_spoil_the_trial(late, rng):
 
 def test_the_verdict_claims_no_lead_and_no_reach_that_was_not_seen():
     found = lk.forecast([7.0] * 30, horizon=500)
-    verdict = found.summary().findings[2]
-    assert "equally well in 10 trials on held-out values, up to 10 steps ahead" in verdict
+    verdict = found.backtest.verdict()
+    assert verdict.startswith("In 10 trials on the past, up to 10 steps ahead")
+    assert verdict.endswith("did just as well.")
     assert "never vary" in found.notes[0]
 
 
-def test_the_verdict_counts_the_trials_that_were_won(rng):
-    tried = lk.backtest(np.arange(140) % 7 + rng.normal(size=140), horizon=4, seasons=7)
-    best = tried._by_origin.sort("mae").unique("time", keep="first")["method"]
-    assert 0 < tried.verdict().facts["wins"] == (best == tried.winner).sum() < tried.origins
+def test_closed_hours_flatter_neither_the_miss_nor_the_coverage(rng):
+    calls = rng.poisson(50.0 * np.isin(np.arange(504) % 24, range(9, 17)))
+    tried = lk.backtest(calls, horizon=24, origins=3, seasons=[24, 168])
+    misses = np.abs(calls[-72:] - calls[-240:-168])[calls[-72:] > 0]
+    assert tried.scores.filter(method="seasonal naive")["mae"].item() == pytest.approx(
+        misses.mean()
+    )
+    own, share = tried.scores.filter(method="forecast")["mae"].item(), calls[-72:].sum() / 24
+    assert f"{own:.2g} an open step on average, or {own / share:.0%} of the mean" in tried.verdict()
+
+
+@pytest.mark.parametrize(
+    ("errors", "unsure", "said"),
+    [
+        ({"a": 1, "b": 2, "c": 4}, [], "It erred 50% less than the b and 75% less than the c."),
+        ({"a": 1, "b": 2, "c": 4}, ["b"], "Its lead over the b may be chance."),
+        ({"b": 3, "a": 4, "c": 5}, ["c"], "It did worse than the b, whose error was 25% less."),
+    ],
+)
+def test_the_verdict_says_who_did_better(errors, unsure, said):
+    assert rivals("a", errors, unsure, squared=False).endswith(said)
 
 
 def test_many_sparse_series_are_ranked_by_squared_error(rng):

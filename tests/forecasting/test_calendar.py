@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 
 import likelier as lk
+from likelier.core import Table
 from likelier.forecasting import Holidays, forecast_hours, forecast_sum
 from likelier.forecasting._input.reading import read
 from likelier.forecasting._structural.kalman import kalman_filter
@@ -65,9 +66,11 @@ def test_an_unseen_holiday_is_like_the_seen_ones_but_less_sure(share, rng):
     named = {day(9): "Fair", day(30): "Fair", day(44): "Parade", day(47): "Fair"}
     found = forecast_hours(rng.poisson(rate[:42]).ravel(), start=MONDAY, holidays=named)
     days = found.totals("1d")
-    assert (days["mean"] / 1680).to_list() == pytest.approx([1, 1, share, 1, 1, share, 1], abs=0.08)
-    widths = days["high95"] - days["low95"]
-    assert not share or widths[2] > 1.3 * widths[5]
+    parade = 0.8 * share + 0.2  # one in five, that it passes as a usual day
+    assert (days["mean"] / 1680).to_list() == pytest.approx(
+        [1, 1, parade, 1, 1, share, 1], abs=0.08
+    )
+    assert days["high95"][2] > 0.8 * 1680 > 2 * days["high95"][5]
 
 
 def test_a_holiday_changes_the_shape_of_the_day(rng):
@@ -136,9 +139,61 @@ def test_hours_without_calls_are_closed_only_where_calls_were_due(rng):
     found = forecast_sum({"Office": office}, start=MONDAY)
     assert (found.quantile(0.999) > 0).tolist() == (office[:168] > 0).tolist()
     assert notes(found)["closed"]["weekdays"] == ["Saturdays", "Sundays"]
-    (days,) = (block for block in found.summary().walk() if getattr(block, "name", "") == "days")
+    days = found.summary().lead(Table)
     assert [row[4] is None for row in days.rows] == [False] * 5 + [True] * 2
     assert forecast_hours(rng.poisson(0.2, 672), start=MONDAY).mean.min() > 0
+
+
+@pytest.mark.parametrize("silence", [0, np.nan])
+def test_one_silent_sunday_is_closed_but_one_silent_tuesday_is_not(silence, rng):
+    calls = rng.poisson(20, (8, 24)).astype(float)
+    calls[[1, 6]] = silence
+    days = forecast_sum({"Office": calls.ravel()}, start=MONDAY).totals("1d")
+    assert (days["mean"] > 300).to_list() == [True] * 5 + [False, True]
+    assert days["high95"][5] == 0
+
+
+def test_levels_that_are_read_by_day_get_no_forecast_at_night(rng):
+    rows = table(rng.normal(15, 1, 240), "h").filter(pl.col("time").dt.hour().is_between(8, 17))
+    found = lk.forecast(rows, every="1h", average=True, horizon=24)
+    assert found.to_frame()["mean"].is_null().to_list() == [True] * 14 + [False] * 10
+    assert np.isnan(found.interval()[0][:14]).all()
+    assert found.summary().findings[0].facts["total"].mean == pytest.approx(15, abs=0.5)
+    assert "get no forecast" in found.notes[-1]
+
+
+def test_a_lone_surge_is_not_repeated_but_a_weekly_one_is(call_rate, rng):
+    rate = call_rate(672)
+    rate[34::168] *= 3
+    calls = rng.poisson(rate)
+    calls[504 + 60] *= 6
+    found = forecast_hours(calls, start=MONDAY).mean
+    assert found[60] == pytest.approx(rate[60], rel=0.2)
+    assert found[34] > 0.6 * rate[34]
+
+
+def test_the_summarys_claims_are_true_of_the_rows(rng):
+    sales = rng.poisson(np.resize(WEEK, 73) * np.where(np.isin(np.arange(73), [16, 44]), 5, 10))
+    fairs = {day(at): "Fair" for at in (16, 44, 79)}
+    found = lk.forecast(table(sales), horizon=10, holidays=fairs)
+    total, earlier, peak, holiday, *_ = found.summary().findings
+    assert total.startswith("In the 10 days from Thu 14 Mar 2024, expect a total")
+    assert f"the {sales[59:69].sum():,} of the 10 days from Thu 29 Feb 2024" in earlier
+    assert f"{abs(found.mean.sum() / sales[59:69].sum() - 1):.0%} below" in earlier
+    assert f"{day(73 + found.mean.argmax()).day} Mar 2024" in peak
+    assert holiday.facts["changes"] == [(day(79), "Fair", pytest.approx(-0.5, abs=0.04))]
+
+
+def test_many_series_name_the_clear_changes(rng):
+    rates = {"steady": np.resize(WEEK, 70), "growing": np.resize(WEEK, 70) * 1.03 ** np.arange(70)}
+    rows = pl.concat(
+        table(rate * rng.normal(1, 0.02, 70)).with_columns(shop=pl.lit(shop))
+        for shop, rate in rates.items()
+    )
+    found = lk.forecast(rows, by="shop", horizon=7)
+    before = rows.filter(shop="growing")["calls"].tail(7).sum()
+    change = pytest.approx(found["growing"].mean.sum() / before - 1)
+    assert found.summary().findings[1].facts["changes"] == {"growing": change}
 
 
 def test_uneven_dates_are_refused_and_a_dying_series_gets_a_note():

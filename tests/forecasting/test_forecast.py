@@ -192,7 +192,7 @@ def test_bad_input_is_refused(y, options, message):
 def test_one_new_value_needs_no_list(rng):
     found = lk.forecast(rng.normal(size=30), horizon=2)
     assert np.array_equal(found.update(0.5).mean, found.update([0.5]).mean)
-    assert "at position 3" in found.update(0.5).summary().findings[1]
+    assert "is position 3" in found.update(0.5).summary().findings[1]
 
 
 def test_a_forecast_leads_with_its_total_and_its_peak():
@@ -201,5 +201,5 @@ def test_a_forecast_leads_with_its_total_and_its_peak():
     total, peak = (line.facts for line in summary.headlines)
     assert total["total"].low < total["total"].mean == pytest.approx(found.mean.sum())
     assert (peak["when"], peak["peak"].mean) == ("position 27", found.mean.max())
-    assert [stat.label for stat in summary.stats[:2]] == ["Total, next 4 steps", "Peak"]
+    assert [stat.label for stat in summary.stats[:2]] == ["Total of 4 steps", "Highest step"]
     assert summary.blocks[0].lead

@@ -8,12 +8,22 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from likelier.core import Block, LikelierError, Section, Stat, Table, checked_seed, plain, rounded
+from likelier.core import (
+    Block,
+    LikelierError,
+    Section,
+    Stat,
+    Table,
+    checked_seed,
+    percent,
+    plain,
+    rounded,
+)
 
 from . import _text
 from ._backtest.rolling import trial
-from ._backtest.scores import Backtest
-from ._calendar._text import special_days
+from ._backtest.scores import MODEL, Backtest
+from ._calendar._text import holidays_ahead, special_days
 from ._calendar.account import calendar_notes, days_ahead
 from ._calendar.adjustment import DayEffect
 from ._ensemble.member import Member
@@ -52,7 +62,6 @@ class Forecast(Prediction):
     _context: Context
     _special: tuple[DayEffect, ...]
     _schema: TableSchema | None
-    _averaged: bool = False
 
     @classmethod
     def fit(
@@ -132,34 +141,38 @@ class Forecast(Prediction):
             method = Method.fit(series, self.seasons, horizon, adjustment)
             notes.append(_text.refitted())
         found = self._of(series, method, horizon, context, self._seed, notes)
-        return replace(found, _schema=self._schema, _averaged=self._averaged)
+        return replace(found, _schema=self._schema)
 
     def summary(self) -> Section:
         """Say what to expect in all and at the peak, and how the method fared against baselines."""
-        series, tried, (at, peak), total = self._series, self.backtest, self._peak(), self._total()
-        # The total of levels such as temperatures means nothing.
-        averaged = self._averaged or bool(series.seen.min() < 0)
-        total = _text.Estimate(*np.divide(total, self.horizon if averaged else 1).tolist())
-        span, when = series.grid.span(self.horizon), series.grid.label(len(series) + at)
-        when = when if self._schema or series.grid.unit != "number" else f"position {when}"
+        series, tried, (at, peak) = self._series, self.backtest, self._peak()
+        total = self._figure(levels=series.levels)
+        grid, earlier = series.grid, self._earlier(self._period)
+        span, when = self._stretch(len(series)), grid.label(len(series) + at)
+        when = when if self._schema or grid.unit != "number" else f"position {when}"
         whole, round_peak = series.whole and total.mean >= 10, series.whole and peak.mean >= 10
         findings: list[str] = [
-            _text.total_ahead(span, total, whole=whole, averaged=averaged),
-            _text.peak_ahead(when, peak, whole=round_peak),
-            tried.verdict() if tried else _text.untested(),
+            _text.total_ahead(span, total, whole=whole, averaged=series.levels),
+            *([_text.against_earlier(total, earlier)] if earlier else []),
+            *[_text.peak_ahead(when, peak, grid.noun, whole=round_peak)] * (self.horizon > 1),
+            *holidays_ahead(self._special),
+            *(tried._findings() if tried else [_text.untested()]),
         ]
         stats = [
             Stat(
-                f"{'Average' if averaged else 'Total'}, next {span}",
+                f"{'Average' if series.levels else 'Total'} of {grid.span(self.horizon)}",
                 total.figures(whole=whole)[0],
                 f"modelled; 95% interval {total.bounds(whole=whole)}",
             ),
-            Stat("Peak", peak.figures(whole=round_peak)[0], f"modelled; at {when}"),
-        ]
+            Stat(f"Highest {grid.noun}", peak.figures(whole=round_peak)[0], f"modelled; {when}"),
+        ][: 1 + (self.horizon > 1)]
         if tried:
-            miss = tried.scores.filter(method="forecast")["mae"].item()
-            stats.append(Stat("Usual miss of a step", rounded(miss), "measured on held-out values"))
-        periods = None if averaged else period_table(self, series.grid, "Expected", "Peak")
+            miss, share = tried.scores.filter(method=MODEL)["mae"].item(), tried._share(MODEL)
+            figure = rounded(miss) if share is None else percent(share)
+            stats.append(
+                Stat(f"Usual miss of {_text.each(grid.noun)}", figure, "measured in trials")
+            )
+        periods = None if series.levels else period_table(self, "Expected", f"Highest {grid.noun}")
         rows = list(self.models.items())
         blocks: list[Block | None] = [
             self._chart(series.name),
@@ -173,6 +186,12 @@ class Forecast(Prediction):
         ]
         shown = [block for block in blocks if block]
         return Section(f"Forecast of {series.name}", findings, shown, self.notes, stats)
+
+    @property
+    def _period(self) -> int:
+        """The longest whole season, by which like stretches of the past lie apart."""
+        whole = [round(x) for x in self.seasons if x % 1 == 0 or len(self.seasons) == 1]
+        return max(whole, default=1)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the forecast, its total, its models and its backtest as JSON-ready data."""
@@ -193,7 +212,7 @@ class Forecast(Prediction):
             "weights": dict(self.models),
             "context": self._context.to_state(),
             "special": plain(self._special),
-            "averaged": self._averaged,
+            "averaged": self._series.averaged,
             "marginals": {"kind": self._marginals.kind, **self._marginals.to_state()},
             "copula": self._copula.to_state(),
             "seed": self._seed,
@@ -204,6 +223,7 @@ class Forecast(Prediction):
     def from_state(cls, state: Mapping[str, Any]) -> Self:
         """Rebuild a saved forecast."""
         series, seasons = Series.from_state(state["series"]), checked_seasons(state["seasons"])
+        series = replace(series, averaged=bool(state["averaged"]))
         members = [KINDS[one["kind"]].from_state(one, series) for one in state["models"]]
         marginals = _MARGINALS[state["marginals"]["kind"]].from_state(state["marginals"])
         copula = Copula.from_state(state["copula"])
@@ -225,6 +245,5 @@ class Forecast(Prediction):
                 DayEffect(date.fromisoformat(x), *rest) for x, *rest in state["special"]
             ),
             _schema=state["layout"] and TableSchema.from_state(state["layout"]),
-            _averaged=bool(state["averaged"]),
             notes=tuple(map(str, state["notes"])),
         )

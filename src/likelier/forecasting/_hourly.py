@@ -18,13 +18,15 @@ from likelier.core import (
     Stat,
     checked_seed,
     counted,
+    day,
+    moment,
     thread_map,
 )
 
 from . import _plot, _text
 from ._arrays import Floats, Integers
 from ._backtest.scores import Backtest, rolling_origins
-from ._calendar._text import special_days
+from ._calendar._text import holidays_ahead, special_days
 from ._calendar.account import calendar_notes, days_ahead
 from ._calendar.adjustment import DayEffect
 from ._ensemble.combination import PointForecast, added
@@ -84,35 +86,27 @@ class SumForecast(Prediction):
         """Say how many calls to expect, and how far to trust that."""
         hours, times, (at, peak), total = self.horizon, self.times, self._peak(), self._total()
         span = {HOURS_A_WEEK: "week", HOURS_A_DAY: "day"}.get(hours) or _span(hours)
-        past, far = self._series.values, hours + self._skip > 8 * HOURS_A_WEEK
-        before = float(past[-hours:].sum()) if len(past) >= hours else np.nan
-        start, busiest = (_text.moment(times[step].item(), year=far) for step in (0, at))
+        far = hours + self._skip > 8 * HOURS_A_WEEK
+        first, busiest = times[0].item(), moment(times[at].item(), year=far)
+        start = moment(first, year=far) if first.hour else day(first, year=far)
+        before = self._earlier(HOURS_A_WEEK) if self._skip < HOURS_A_WEEK else None
         findings = [
-            _text.calls_ahead(
-                span,
-                start,
-                total,
-                None if np.isnan(before) else before,
-                weekly=self._weekly,
-                given=self._given,
-            ),
+            _text.calls_ahead(span, start, total, before, weekly=self._weekly, given=self._given),
             _text.busiest_hour(busiest, peak),
-            self._trust(),
+            *holidays_ahead(self._special),
             *([] if self._weekly else [_text.no_week()]),
+            *self._trust(),
         ]
         source = "your totals" if self._given else "modelled"
         caption = f"{span} from {start}; {source}; 95% interval {total.bounds(whole=True)}"
         stats = [Stat("Calls expected", total.figures(whole=True)[0], caption)]
         if round(peak.mean):
-            stats.append(
-                Stat(
-                    "Busiest hour ahead", peak.figures(whole=True)[0], f"calls, {busiest}; modelled"
-                )
-            )
+            calls = peak.figures(whole=True)[0]
+            stats.append(Stat("Calls in the busiest hour", calls, f"{busiest}; modelled"))
         title = "Calls a day" if self._charted_day else "Calls an hour"
-        days = period_table(self, self._series.grid, "Calls", "Busiest hour")
+        days = period_table(self, "Calls", "Busiest hour")
         blocks: list[Block] = [self._chart(title, " Hours left out of the fit are gaps.")]
-        blocks += [replace(days, name="days")] if days else []
+        blocks += [days] if days else []
         blocks += [special_days(self._special)] if self._special else []
         if len(self.parts) > 1:
             blocks.append(
@@ -122,14 +116,14 @@ class SumForecast(Prediction):
         notes = [note for note in self.notes if note not in findings]
         return Section("Forecast", findings, [*blocks, self._steps(detail=True)], notes, stats)
 
-    def _trust(self) -> str:
+    def _trust(self) -> list[str]:
         if (tried := self.backtest) is None:
-            return _text.calls_untested()
-        facts = tried.winner, tried.origins, tried.margin(" calls an hour", "hours")
-        if not self._tested:
-            return _text.week_untested(*facts)
-        longer = self.horizon + self._skip > HOURS_A_WEEK and self._weekly
-        return _text.method_chosen(*facts, baseline=tried.winner in _BASELINES, longer=longer)
+            return [_text.calls_untested()]
+        longer = self._weekly and (self.horizon > HOURS_A_WEEK or self._skip >= HOURS_A_WEEK)
+        chosen = _text.method_chosen(self.winner, baseline=self.winner in _BASELINES, longer=longer)
+        unit = " calls an open hour" if tried._closes else " calls an hour"
+        findings = tried._findings(tried.winner, unit)
+        return [chosen, *findings] if self._tested else [_text.week_untested(), *findings]
 
     def _stack(self) -> Chart:
         parts = pl.DataFrame({"time": self.times}).hstack(pl.DataFrame(dict(self.parts)))

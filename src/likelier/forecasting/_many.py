@@ -5,17 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, overload
 
-import numpy as np
 import polars as pl
 
 from likelier.core import (
     Block,
-    Figure,
     LikelierError,
     Result,
     Section,
     Stat,
-    Table,
     checked_seed,
     choose,
     plain,
@@ -25,7 +22,6 @@ from likelier.core import (
 
 from . import _text
 from ._backtest.rolling import Backtests, trials
-from ._backtest.scores import Backtest
 from ._borrowing import shared_contexts
 from ._forecast import Forecast
 from ._format1 import migrate_forecasts
@@ -34,6 +30,7 @@ from ._input.reading import read, read_more
 from ._input.schema import TableSchema
 from ._input.seasons import Seasons, usual_horizon
 from ._input.series import Series
+from ._series_table import series_table
 
 _MOST_CHARTS = 12
 
@@ -95,28 +92,42 @@ class Forecasts(Result):
         for key, one in series.items():
             for note in (*one.notes, *([_text.ends_early()] * bool(one.times[0] < last))):
                 owners.setdefault(note, []).append(key)
-        shared = [_text.for_series(keys, note) for note, keys in owners.items()]
+        kinds: dict[str, list[str]] = {}
+        for note in owners:
+            kinds.setdefault(getattr(note, "key", note), []).append(note)
+        shared = []
+        for first, *others in kinds.values():
+            said = first if len(owners[first]) == len(series) else None
+            said = said or _text.for_series(owners[first], first)
+            count = len({key for note in others for key in owners[note]})
+            shared.append(_text.for_others_too(said, count) if count else said)
         return cls(series, schema, notes=(*notes, *shared))
 
     def summary(self) -> Section:
-        """List the series, the largest first, and say how the method fared."""
-        tried, averaged = self.backtest, self._schema.average
-        ranked = sorted(self.series.items(), key=lambda item: -abs(item[1].mean.mean()))
-        first, winners = ranked[0][1], tried.series if tried else {}
-        span = first._series.grid.span(first.horizon)
-        findings: list[str] = [_text.many_ahead(span, len(self), str(self._schema.columns.by))]
-        rows = [_row(key, one, winners.get(key), averaged=averaged) for key, one in ranked]
-        whole = "Average" if averaged else "Total"
-        columns = ("Series", whole, "Low (95%)", "High (95%)", "Peak", "Peak at", "Backtest won by")
-        blocks: list[Block] = [Table("Series", columns, rows, lead=True)]
+        """List the series, the largest first, and say which change and how the method fared."""
+        tried, levels = self.backtest, any(one._series.levels for one in self.series.values())
+        ranked = dict(sorted(self.series.items(), key=lambda x: -abs(x[1]._marginals.mean.mean())))
+        largest, first = next(iter(ranked.items()))
+        grid, each = first._series.grid, tried.series if tried else {}
+        when = first._stretch(len(first._series))
+        if len({one.times[0] for one in ranked.values()}) > 1:
+            when = f"the {grid.span(first.horizon)} after each one's end"
+        total = None if levels else sum(float(one.mean.sum()) for one in ranked.values())
+        findings: list[str] = [
+            _text.many_ahead(when, len(self), str(self._schema.columns.by), total)
+        ]
+        table, changes = series_table(ranked, each, levels=levels)
+        blocks: list[Block] = [table]
+        findings += changes
         if tried:
             verdict = tried.summary()
             findings, blocks = [*findings, *verdict.findings], [*blocks, *verdict.blocks]
-        blocks += [Figure(key, one.plot, lead=one is first) for key, one in ranked[:_MOST_CHARTS]]
-        stats = [Stat("Series", f"{len(self):,}", f"the largest is {ranked[0][0]}")]
-        if not averaged:
-            total = rounded(sum(one.mean.sum() for one in self.series.values()), 3)
-            stats.insert(0, Stat(f"Total, next {span}", total, "modelled; all series together"))
+        charted = list(ranked.items())[:_MOST_CHARTS]
+        blocks += [replace(one._chart(key), lead=one is first) for key, one in charted]
+        stats = [Stat("Series", f"{len(self):,}", f"the largest is {largest}")]
+        if total is not None:
+            label = f"Total of {grid.span(first.horizon)}"
+            stats.insert(0, Stat(label, rounded(total, 3), "modelled; all series together"))
         return Section(f"Forecasts of {first._series.name}", findings, blocks, self.notes, stats)
 
     def to_dict(self) -> dict[str, Any]:
@@ -142,12 +153,6 @@ class Forecasts(Result):
         return cls(
             series, TableSchema.from_state(state["layout"]), notes=tuple(map(str, state["notes"]))
         )
-
-
-def _row(key: str, one: Forecast, tried: Backtest | None, *, averaged: bool) -> tuple[object, ...]:
-    (at, peak), total = one._peak(), np.divide(one._total(), one.horizon if averaged else 1)
-    when = one._series.grid.label(len(one._series) + at) if peak.mean else None
-    return key, *total, peak.mean, when, tried and tried.winner
 
 
 @overload
@@ -206,8 +211,7 @@ def forecast(  # type: ignore[misc]
     contexts = shared_contexts(given.series, seasons, named)
 
     def fit(key: str) -> Forecast:
-        found = Forecast.fit(given.series[key], seasons, horizon, contexts[key], seed)
-        return replace(found, _averaged=average)
+        return Forecast.fit(given.series[key], seasons, horizon, contexts[key], seed)
 
     made = thread_map(fit, given.series, title="Forecasting" if by else None)
     if by and given.schema:

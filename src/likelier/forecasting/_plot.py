@@ -68,7 +68,7 @@ def rivals(errors: pl.DataFrame) -> Chart:
         .mark_line(point=True, strokeWidth=1.4)
         .encode(
             _time_axis(errors),
-            alt.Y("mae:Q", title="Mean absolute error"),
+            alt.Y("mae:Q", title="Usual miss"),
             alt.Color("method:N", title=None, sort=None).legend(labelLimit=220),
             tooltip=[_time_tip(errors), "method:N", alt.Tooltip("mae:Q", format=",.4~r")],
         )
@@ -119,7 +119,7 @@ def _time_tip(frame: pl.DataFrame) -> "alt.Tooltip":
 
     if not frame["time"].dtype.is_temporal():
         return alt.Tooltip("time:Q")
-    clock = "%a %d %b %Y" + " %H:%M" * (frame["time"].dtype != pl.Date)
+    clock = "%a %-d %b %Y" + " %H:%M" * (frame["time"].dtype != pl.Date)
     return alt.Tooltip(
         "time:T", timeUnit="utcyearmonthdatehoursminutes", title="time", format=clock
     )

@@ -1,5 +1,6 @@
 """What every kind of forecast offers."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -14,17 +15,20 @@ from likelier.core import (
     Result,
     Section,
     Table,
+    capital,
     check_fraction,
+    day,
     plain,
 )
 
 from . import _plot
 from ._arrays import Floats
+from ._input.opening_hours import unread
 from ._input.series import Series, check_count
 from ._input.time_grid import TimeGrid, Times
 from ._intervals.copula import Copula
 from ._intervals.distributions import Marginals, interval, quantile
-from ._text import Estimate
+from ._text import Earlier, Estimate, stretch
 
 _MOST_DRAWN = 50_000_000
 _LEVELS = {"median": 0.5, "low80": 0.1, "high80": 0.9, "low95": 0.025, "high95": 0.975}
@@ -54,7 +58,12 @@ class Prediction(Result):
     @property
     def mean(self) -> Floats:
         """The expected value at each step."""
-        return self._marginals.mean.copy()
+        return self._marginals.mean + self._blank
+
+    @cached_property
+    def _blank(self) -> Floats:
+        """NaN at the steps that have no forecast, and 0 at the others."""
+        return np.where(unread(self._series, self.horizon), np.nan, 0.0)
 
     @property
     def median(self) -> Floats:
@@ -64,21 +73,22 @@ class Prediction(Result):
     def quantile(self, q: float) -> Floats:
         """Return the value that each step stays under with probability ``q``."""
         check_fraction(q, "A quantile")
-        return quantile(self._marginals, q)
+        return quantile(self._marginals, q) + self._blank
 
     def interval(self, level: float = 0.95) -> tuple[Floats, Floats]:
         """Return the low and high bounds of each step's central interval."""
         check_fraction(level, "The level")
-        return interval(self._marginals, level)
+        low, high = interval(self._marginals, level)
+        return low + self._blank, high + self._blank
 
     def paths(self, n: int = 1000) -> Floats:
         """Draw ``n`` futures, a row for each. Totals and peaks get their intervals from these."""
         check_count(n, "The number of paths", most=_MOST_DRAWN // self.horizon)
-        return self._marginals.at_scores(self._copula.scores(n, self._seed))
+        return self._marginals.at_scores(self._copula.scores(n, self._seed)) + self._blank
 
     @cached_property
     def _draws(self) -> Floats:
-        return self.paths(int(np.clip(2_000_000 // self.horizon, 300, 2000)))
+        return np.nan_to_num(self.paths(int(np.clip(2_000_000 // self.horizon, 300, 2000))))
 
     def totals(self, every: str | None = None) -> pl.DataFrame:
         """Add the forecast up, whole or by a longer step such as ``"1d"``, ``"1w"`` or ``"1mo"``.
@@ -100,7 +110,7 @@ class Prediction(Result):
             {
                 "time": grid.column(times[firsts]),
                 "steps": np.diff(firsts, append=self.horizon),
-                "mean": np.add.reduceat(self.mean, firsts),
+                "mean": np.add.reduceat(self._marginals.mean, firsts),
                 **dict(
                     zip(_LEVELS, np.quantile(sums, list(_LEVELS.values()), axis=0), strict=True)
                 ),
@@ -116,7 +126,7 @@ class Prediction(Result):
         """Return each step's time, mean, median, and 80% and 95% bounds."""
         quantiles = {name: self.quantile(level) for name, level in _LEVELS.items()}
         time = self._series.grid.column(self.times)
-        return pl.DataFrame({"time": time, "mean": self.mean, **quantiles})
+        return pl.DataFrame({"time": time, "mean": self.mean, **quantiles}, nan_to_null=True)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as JSON-ready data, with a row for each step."""
@@ -131,17 +141,18 @@ class Prediction(Result):
         end = int(np.flatnonzero(~np.isnan(series.values))[-1]) + 1
         steps = np.arange(max(end - max(3 * self.horizon, 60), 0), end)
         past = pl.DataFrame({"time": series.grid.times(steps), "value": series.values[steps]})
-        if not (day := self._charted_day):
+        if not (size := self._charted_day):
             return _plot.fan(past, self.to_frame(), series.name)
         days = past.group_by_dynamic("time", every="1d").agg(pl.sum("value"), pl.len())
-        whole = self.totals("1d").filter(steps=day).drop("steps")
-        return _plot.fan(days.filter(len=day).drop("len"), whole, f"{series.name} a day")
+        whole = self.totals("1d").filter(steps=size).drop("steps")
+        return _plot.fan(days.filter(len=size).drop("len"), whole, f"{series.name} a day")
 
     @property
     def _charted_day(self) -> int:
         """The steps in a day if the chart shows daily totals, or else 0."""
-        day = self._series.grid.steps_a_day
-        return day if day > 1 and self.horizon > max(_MOST_CHARTED, 14 * day) else 0
+        size = self._series.grid.steps_a_day
+        long = size > 1 and self.horizon > max(_MOST_CHARTED, 14 * size)
+        return size if long and not self._series.levels else 0
 
     def _chart(self, title: str, caption: str = "") -> Figure:
         return Figure(title, self.plot, f"The bands are 80% and 95% intervals.{caption}", lead=True)
@@ -151,9 +162,34 @@ class Prediction(Result):
             return self._peak()[1]
         return Estimate(*self.totals().select("mean", "low95", "high95").row(0))
 
+    def _figure(self, *, levels: bool) -> Estimate:
+        """Give the total or, of levels, the average."""
+        steps = max(np.isfinite(self._blank).sum(), 1) if levels else 1
+        return Estimate(*np.divide(self._total(), steps).tolist())
+
+    def _stretch(self, first: int) -> str:
+        """Name as many steps as the horizon's."""
+        grid = self._series.grid
+        start = None if grid.unit == "number" else grid.label(first)
+        if grid.steps_a_day and self.horizon % grid.steps_a_day == 0:
+            time = grid.times(np.array([first])).item()
+            start = start if time.hour or time.minute else day(time)
+        return stretch(grid.span(self.horizon), start)
+
+    def _earlier(self, period: int) -> Earlier | None:
+        """Add up the latest whole stretch of the past that lies alike in a season."""
+        series, steps = self._series, self.horizon
+        end = int(np.flatnonzero(~np.isnan(series.values))[-1]) + 1
+        first = len(series) + (end - steps - len(series)) // period * period
+        if first < 0 or series.levels or series.grid.unit == "number":
+            return None
+        values = series.values[first : first + steps]
+        total = float(np.where(self.mean == 0, np.nan_to_num(values), values).sum())
+        return Earlier(total, self._stretch(first)) if total > 0 else None
+
     def _peak(self) -> tuple[int, Estimate]:
         """Give the step of the highest expected value, and its estimate."""
-        at = int(self.mean.argmax())
+        at = int(np.nan_to_num(self.mean, nan=-np.inf).argmax())
         return at, Estimate(*(float(values[at]) for values in (self.mean, *self.interval())))
 
     def _steps(self, *, detail: bool) -> Table:
@@ -162,12 +198,19 @@ class Prediction(Result):
         columns = (grid.column(self.times).to_list(), self.mean, *self.interval())
         names = ("Time", "Expected", "Low (95%)", "High (95%)")
         rows = list(zip(*columns, strict=True))
+        formats = {"Time": grid.format} | dict.fromkeys(names[1:], self._spec(self._marginals.mean))
         return Table(
-            "Step by step",
+            f"{capital(grid.noun)} by {grid.noun}",
             names,
             rows,
-            {"Time": grid.format},
+            formats,
             detail=detail,
             lead=not detail,
-            name="steps",
+            name=f"Forecast by {grid.noun}",
         )
+
+    def _spec(self, figures: Floats) -> str:
+        """Give a column of figures as many decimals as the largest, or the intervals, call for."""
+        low, high = interval(self._marginals, 0.95)
+        size = min(np.abs(figures).max() / 2, 10 * (high - low).max() or np.inf)
+        return f"z,.{max(1 - math.floor(math.log10(size or 10)), 0)}f"

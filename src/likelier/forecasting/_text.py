@@ -1,7 +1,6 @@
 """Forecasts and backtests in words."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
 from likelier.core import alert, counted, format_cell, headline, listed, percent, rounded, sentence
@@ -29,32 +28,59 @@ class Estimate(NamedTuple):
         return "{1} to {2}".format(*self.figures(whole=whole))
 
 
-def moment(time: datetime, *, year: bool = False) -> str:
-    """Write an hour as a planner would."""
-    return f"{time:%a} {time.day} {time:%b}{f' {time.year}' * year} {time:%H:%M}"
+class Earlier(NamedTuple):
+    """The measured figure of a like stretch of the past, and when that was."""
+
+    value: float
+    when: str
+
+
+def stretch(span: str, start: str | None) -> str:
+    """Name some steps by their length and, if they have times, by their first."""
+    return f"the {span} from {start}" if start else f"the next {span}"
+
+
+def each(noun: str) -> str:
+    """Write "an hour" or "a day"."""
+    return f"{'an' if noun == 'hour' else 'a'} {noun}"
 
 
 @headline
-def total_ahead(span: str, total: Estimate, *, whole: bool, averaged: bool) -> str:
+def total_ahead(when: str, total: Estimate, *, whole: bool, averaged: bool) -> str:
     what = "an average" if averaged else "a total"
     mean, low, high = total.figures(whole=whole)
-    return f"Over the next {span}, expect {what} of about {mean} (95% interval {low} to {high})."
+    return f"In {when}, expect {what} of about {mean} (95% interval {low} to {high})."
+
+
+@sentence
+def against_earlier(total: Estimate, earlier: Earlier) -> str:
+    change = total.mean / earlier.value - 1
+    way = f"{percent(abs(change))} {'above' if change > 0 else 'below'}"
+    sure = not total.low <= earlier.value <= total.high
+    return (
+        f"That is {way if abs(change) >= 0.005 else 'about the same as'} the "
+        f"{format_cell(earlier.value)} of {earlier.when}"
+        f"{'' if sure or abs(change) < 0.005 else ', but the interval allows for no change'}."
+    )
 
 
 @headline
-def peak_ahead(when: str, peak: Estimate, *, whole: bool) -> str:
+def peak_ahead(when: str, peak: Estimate, noun: str, *, whole: bool) -> str:
     mean, low, high = peak.figures(whole=whole)
-    return f"The highest value expected is about {mean}, at {when} (95% interval {low} to {high})."
+    return (
+        f"The {noun} with the highest forecast is {when}: about {mean} (95% interval {low} to "
+        f"{high})."
+    )
 
 
 @headline
 def calls_ahead(
-    span: str, start: str, total: Estimate, before: float | None, *, weekly: bool, given: bool
+    span: str, start: str, total: Estimate, before: Earlier | None, *, weekly: bool, given: bool
 ) -> str:
     """Take ``weekly`` for whether days differ, and ``given`` for totals from the user."""
     mean, low, high = total.figures(whole=True)
-    expect = "Expect" if weekly else "If all days are alike, weekends too, expect"
-    against = "" if before is None else f"; the {span} before had {before:,.0f}"
+    expect = "Expect" if weekly else "If all open days are alike, expect"
+    against = f"; {before.when} had {before.value:,.0f}" if before else ""
     whose = " The totals are those that you gave; only the shape and the spread are modelled."
     return (
         f"{expect} about {mean} call{'s' * (mean != '1')} in the {span} from {start} (95% interval "
@@ -70,40 +96,51 @@ def busiest_hour(when: str, peak: Estimate) -> str:
     return f"The busiest hour should be {when}, with about {mean} ({low} to {high})."
 
 
-@sentence
-def verdict(winner: str | None, trials: int, wins: int, reach: str, margin: str) -> str:
-    """Take ``None`` for the winner of a tie, and ``wins`` for the trials that it won outright."""
-    tried = f"{counted(trials, 'trial')} on held-out values, up to {reach} ahead"
-    if winner is None:
-        return f"The forecast and the baselines did equally well in {tried}."
-    return f"The {winner} had the least error over {tried}, and won {wins:,} of them. {margin}"
+def method_name(method: str, cycle: str) -> str:
+    """Name a baseline by what it does with a ``cycle``, such as "week" or "12 steps"."""
+    names = {"seasonal naive": f"repeat of the last {cycle}", "mean": "overall average"}
+    return (names | {"seasonal mean": f"average {cycle}"}).get(method, method)
 
 
 @sentence
-def margin(
-    measure: str,
-    errors: Mapping[str, float],
-    beaten: Sequence[str],
-    coverage: float,
-    unit: str,
-    outcomes: str,
+def accuracy(
+    method: str, trials: int, reach: str, miss: str, coverage: float, outcomes: str
 ) -> str:
-    """Take each method's error, the best first, and the rivals that it surely beat."""
-    (_, least), *others = errors.items()
-    how = "on average" if measure == "mae" else "(root mean square)"
-    rivals = listed(f"{format_cell(error, _spec(error))} for the {name}" for name, error in others)
-    sure = " The trials are too few to be sure of its lead."
-    if beaten:
-        over = listed(f"the {name}" for name in beaten)
-        sure = f" Only its lead over {over} is sure." * (len(beaten) < len(others))
     return (
-        f"It missed by {format_cell(least, _spec(least))}{unit} {how}, against {rivals}.{sure} Its "
-        f"95% intervals held {percent(coverage)} of the {outcomes}."
+        f"In {counted(trials, 'trial')} on the past, up to {reach} ahead, the {method} missed by "
+        f"{miss}. Its 95% intervals held {percent(coverage)} of the {outcomes}."
     )
 
 
-def _spec(error: float) -> str:
-    return ".3g" if error < 100 else ",.0f"
+def miss(error: float, unit: str, share: float | None) -> str:
+    """Word a mean absolute error, which is a ``share`` of the mean outcome."""
+    of_mean = "" if share is None else f", or {percent(share)} of the mean"
+    return f"{rounded(error)}{unit} on average{of_mean}"
+
+
+@sentence
+def rivals(
+    method: str, errors: Mapping[str, float], unsure: Sequence[str], *, squared: bool
+) -> str:
+    """Take each method's error, the best first, and those whose lag behind it may be chance."""
+    own, best = errors[method], next(iter(errors))
+    if len(set(errors.values())) == 1:
+        return "The simple rules that it was held against did just as well."
+    how = "Counting large misses for more, as the values are often 0, it" if squared else "It"
+    if best != method:
+        chance = ", though that may be chance" if method in unsure else ""
+        return (
+            f"{how} did worse than the {best}, whose error was {_less(errors[best], own)}{chance}."
+        )
+    others = [name for name in errors if name != method]
+    gains = listed(f"{_less(own, errors[name])} than the {name}" for name in others)
+    leads = "Each lead" if len(unsure) == len(others) else None
+    leads = leads or f"Its lead over {listed(f'the {name}' for name in unsure)}"
+    return f"{how} erred {gains}.{f' {leads} may be chance.' * bool(unsure)}"
+
+
+def _less(error: float, other: float) -> str:
+    return f"{percent(1 - error / other)} less" if error < other else "no more"
 
 
 @sentence
@@ -120,42 +157,54 @@ def calls_untested() -> str:
 
 
 @sentence
-def week_untested(winner: str, days: int, margin: str) -> str:
+def week_untested() -> str:
     return (
         "Treat that forecast as rough: the history is too short to test how it tells the days of "
-        f"the week apart. With all days taken alike, the {winner} had the least error over "
-        f"{counted(days, 'recent day')}. {margin}"
+        "the week apart. The trials below took all days alike."
     )
 
 
 @sentence
-def method_chosen(winner: str, days: int, margin: str, *, baseline: bool, longer: bool) -> str:
+def method_chosen(winner: str, *, baseline: bool, longer: bool) -> str:
     """Take ``longer`` for whether the forecast goes beyond the week that was tested."""
-    plain = "No model beat the plain" if baseline else "The best method was the"
-    gives = "the first week's figures" if longer else "these figures"
-    beyond = " Later weeks come from a model of daily totals, which that trial does not test."
-    tried = counted(days, "recent day")
-    return f"{plain} {winner} when tried on {tried}, so it gives {gives}. {margin}{beyond * longer}"
+    gives = "The first week's figures" if longer else "These figures"
+    why = "which no model beat" if baseline else "the best of the methods tried"
+    beyond = " Later weeks come from a model of daily totals, which the trials do not test."
+    return f"{gives} come from the {winner}, {why}.{beyond * longer}"
 
 
 @headline
-def many_ahead(span: str, count: int, by: str) -> str:
-    return f"Forecast {span} ahead: {counted(count, 'series', 'series')}, one for each {by}."
+def many_ahead(when: str, count: int, by: str, total: float | None) -> str:
+    series = f"{counted(count, 'series', 'series')}, one for each {by}"
+    if total is None:
+        return f"The forecast covers {when}: {series}."
+    return f"In {when}, expect a total of about {rounded(total, 3)} over {series}."
 
 
 @sentence
-def many_verdict(wins: int, count: int, winner: str) -> str:
+def many_changes(changes: Mapping[str, float], when: str) -> str:
+    """Take the changes that lie beyond their series' 95% intervals, the largest first."""
+    if not changes:
+        return f"Against {when}, no series is expected to change by more than its 95% interval."
+    named = [f"{name} ({'+' * (x > 0)}{percent(x)})" for name, x in changes.items()]
+    return f"Against {when}, expect a clear change in {listed(named, most=5)}."
+
+
+@sentence
+def many_verdict(wins: int, count: int, coverage: float, better: str | None) -> str:
+    """Take ``better`` for a baseline that did better over all the series."""
     return (
-        f"On held-out values the forecast matched or beat both baselines in {wins:,} of "
-        f"{counted(count, 'series', 'series')}. The {winner} has the least relative error."
+        f"In trials on the past, the forecast matched or beat two simple rules in {wins:,} of "
+        f"{counted(count, 'series', 'series')}, and its 95% intervals held {percent(coverage)} of "
+        f"the outcomes.{f' Over all the series, the {better} did better.' * bool(better)}"
     )
 
 
 @alert
 def no_week() -> str:
     return (
-        "The forecast treats all days alike: telling them apart takes nine days of history. If "
-        "your days differ, it is too low for the busy ones and too high for the quiet ones."
+        "The forecast treats all open days alike: telling them apart takes nine days of history. "
+        "If your days differ, it is too low for the busy ones and too high for the quiet ones."
     )
 
 
@@ -193,6 +242,11 @@ def ends_early() -> str:
 @sentence
 def for_series(names: Sequence[str], note: str) -> str:
     return f"For {listed(map(repr, names), most=3)}: {note}"
+
+
+@sentence
+def for_others_too(note: str, count: int) -> str:
+    return f"{note} The JSON has a like note for {counted(count, 'other series', 'other series')}."
 
 
 @sentence

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from likelier.core import LikelierError, Result, Section, Table, plain, thread_map
+from likelier.core import LikelierError, Result, Section, Table, capital, plain, thread_map
 
 from .. import _text
 from .._arrays import Integers
@@ -19,11 +19,12 @@ from .._input.reading import read
 from .._input.seasons import Seasons, choose_seasons, usual_horizon
 from .._input.series import Series, check_count
 from .._method import Context, Method
-from .scores import Backtest, rolling_origins
-
-MODEL = "forecast"
+from .scores import MODEL, Backtest, rolling_origins
 
 _USUAL_ORIGINS = 28
+_CYCLES = {"24 hours": "day", "7 days": "week", "5 weekdays": "week"} | dict.fromkeys(
+    ("52 weeks", "12 months", "4 quarters"), "year"
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,11 +72,18 @@ class Backtests(Result):
     def summary(self) -> Section:
         """Say which method won most."""
         wins = sum(one.winner == MODEL for one in self.series.values())
-        finding = _text.many_verdict(wins, len(self.series), self.winner)
-        columns = ("Method", "Series won", "Mean MASE", "95% interval held", "Relative error")
-        formats = {columns[2]: ".3f", columns[3]: ".1%", columns[4]: ".3f"}
-        caption = "The relative error is a method's error over the mean of all methods' errors."
-        table = Table("Backtest", columns, self.overall.rows(), formats, caption)
+        overall, name = self.overall, next(iter(self.series.values()))._name
+        better = None if self.winner == MODEL else name(self.winner)
+        held = overall.filter(method=MODEL)["coverage"].item()
+        finding = _text.many_verdict(wins, len(self.series), held, better)
+        columns = ("Method", "Series won", "95% interval held", "Relative error")
+        rows = [(capital(name(x)), *rest) for x, *rest in overall.drop("mase").rows()]
+        caption = (
+            "Each trial forecast a stretch of the past from the values before it alone. A relative "
+            "error of 0.9 is 10% under the mean of the methods' errors."
+        )
+        formats = {columns[2]: ".0%", columns[3]: ".2f"}
+        table = Table("Trials on the past", columns, rows, formats, caption)
         return Section("Backtest", [finding], [table], self.notes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -186,7 +194,8 @@ def trial(
         name: [method.calibrated(series, one) for one in method.rolling(series, origins, horizon)]
         for name, method in methods.items()
     }
-    return replace(Backtest.of(series, forecasts, lags[0]), notes=(*outliers, *notes))
+    found, cycle = Backtest.of(series, forecasts, lags[0]), series.grid.span(lags[-1])
+    return replace(found, notes=(*outliers, *notes), _cycle=_CYCLES.get(cycle, cycle))
 
 
 def _origins(series: Series, horizon: int, count: int | None) -> Integers:

@@ -9,13 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from likelier.core import (
-    Chart,
-    Figure,
-    Result,
-    Section,
-    Table,
-)
+from likelier.core import Chart, Figure, Result, Section, Table, capital
 
 from .. import _plot, _text
 from .._arrays import Floats, Integers
@@ -23,15 +17,17 @@ from .._input.series import Series
 from .._intervals.calibration import Calibration
 from .._intervals.distributions import interval
 
+MODEL = "forecast"
+
 # Absolute error is least at the median, so among many zeros it rewards expecting nothing.
 _MANY_ZEROS = 1 / 3
-_FORMATS = {
-    "MASE": ".3f",
-    "Normalised MSE": ".3f",
-    "95% interval held": ".1%",
-    "p against the best": ".2g",
-}
-_HEADINGS = ("Method", "MAE", "RMSE", *_FORMATS)
+_MEASURES = ("Method", "MAE", "RMSE", "MASE", "Normalised MSE", "p against the best")
+_MEASURES_MEAN = (
+    "MAE is the mean absolute error, and RMSE the root of the mean squared error. MASE is the MAE "
+    "over that of repeating the last cycle in the earlier data. The normalised MSE is the squared "
+    f"error over the outcomes' variance. A p under {_text.SIGNIFICANT} says that the best method's "
+    "lead is more than chance."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +41,7 @@ class Backtest(Result):
             test that its errors equal the winner's.
         winner: The method of least error.
         measure: The error that ranks and tests the methods: ``"mae"``, or ``"rmse"`` if over a
-            third of the training values are zero.
+            third of the training values are zero. Closed steps count for neither.
         origins: The number of origins.
         horizon: The steps forecast from each.
     """
@@ -58,18 +54,26 @@ class Backtest(Result):
     _by_origin: pl.DataFrame
     _series: Series
     _reach: int
-    _wins: int
+    _level: float
+    _closes: bool
+    _cycle: str = "cycle"
 
     @classmethod
     def of(cls, series: Series, methods: Mapping[str, Sequence[Calibration]], lag: int) -> Self:
         """Score each method's forecasts from the same origins; ``lag`` is the scale's, for MASE."""
-        steps = np.array([forecast.future.steps for forecast in next(iter(methods.values()))])
+        first = next(iter(methods.values()))
+        steps = np.array([forecast.future.steps for forecast in first])
+        closed = ~np.array([forecast.is_open for forecast in first])
         origins, horizon = steps[:, 0], steps.shape[1]
         actual = np.append(series.values, np.full(horizon, np.nan))[steps]
+        # A closed step's sure zero would flatter both the error and the coverage.
+        if np.isfinite(actual[~closed]).any():
+            actual[closed & (actual == 0)] = np.nan
         known, training = ~np.isnan(actual), series.values[: origins[0]]
         changes = np.abs(training[lag:] - training[:-lag])
         scale = np.nansum(changes) / max(np.count_nonzero(~np.isnan(changes)), 1)
-        sparse = np.count_nonzero(training == 0) > _MANY_ZEROS * np.isfinite(training).sum()
+        busy = training[~first[0].adjustment.closed[: len(training)]]
+        sparse = np.count_nonzero(busy == 0) > _MANY_ZEROS * np.isfinite(busy).sum()
         measure, rows, misses, losses = "rmse" if sparse else "mae", [], {}, {}
         for name, forecasts in methods.items():
             errors = actual - np.array([one.marginals.mean for one in forecasts])
@@ -87,49 +91,81 @@ class Backtest(Result):
         scores = pl.DataFrame(rows, {"method": pl.String} | numbers, orient="row")
         scores = scores.with_columns(p_value=pl.Series([None, *tests], dtype=pl.Float64))
         times = series.grid.column(series.grid.times(origins))
+        counts = np.where(known.any(axis=1), known.sum(axis=1), np.nan)
         by_origin = pl.concat(
-            pl.DataFrame({"time": times, "method": name, "mae": misses[name] / known.sum(axis=1)})
+            pl.DataFrame({"time": times, "method": name, "mae": misses[name] / counts})
             for name, *_ in rows
         )
         reach = int(np.flatnonzero(known.any(axis=0))[-1]) + 1
-        wins = int((losses[winner] < np.min([losses[x] for x, *_ in rows[1:]], axis=0)).sum())
-        return cls(scores, winner, measure, len(origins), horizon, by_origin, series, reach, wins)
+        level = 0.0 if series.levels else float(actual[known].mean())
+        facts = by_origin, series, reach, level, bool(closed.any())
+        return cls(scores, winner, measure, len(origins), horizon, *facts)
 
     def summary(self) -> Section:
-        """Say which method won, and whether its lead is more than chance."""
-        return Section(
-            f"Backtest of {self._series.name}", [self.verdict()], self.blocks(), self.notes
-        )
+        """Say how far the forecast missed, and whether simple rules did better."""
+        title = f"Backtest of {self._series.name}"
+        return Section(title, self._findings(), self.blocks(), self.notes)
 
     def verdict(self) -> str:
         """Put the result in a few sentences."""
-        tied, reach = self.scores[self.measure].n_unique() == 1, self._series.grid.span(self._reach)
-        winner = None if tied else self.winner
-        return _text.verdict(winner, self.origins, self._wins, reach, self.margin("", "outcomes"))
+        return " ".join(self._findings())
 
     def margin(self, unit: str, outcomes: str) -> str:
-        """Say by how much the winner and its rivals missed, and whether its lead is real."""
-        errors = dict(self.scores.select("method", self.measure).rows())
-        beaten = self.scores.filter(pl.col("p_value") < _text.SIGNIFICANT)["method"].to_list()
-        return _text.margin(
-            self.measure, errors, beaten, self.scores["coverage"][0], unit, outcomes
-        )
+        """Say by how much the winner missed, and whether its lead is real."""
+        return " ".join(self._findings(self.winner, unit, outcomes))
+
+    def _findings(self, method: str = MODEL, unit: str = "", outcomes: str = "") -> list[str]:
+        grid, method = self._series.grid, method if method in self.scores["method"] else self.winner
+        error, coverage = self.scores.filter(method=method).select("mae", "coverage").row(0)
+        noun, name = "open " * self._closes + grid.noun, self._name(method)
+        unit = unit or (f" an {noun}" if self._closes else f" {_text.each(noun)}")
+        miss, reach = _text.miss(error, unit, self._share(method)), grid.span(self._reach)
+        rows = self.scores.select("method", self.measure, "p_value").rows()
+        errors = {self._name(one): value for one, value, _ in rows}
+        unsure = [self._name(one) for one, _, p in rows[1:] if not _is_sure(p)]
+        return [
+            _text.accuracy(name, self.origins, reach, miss, coverage, outcomes or f"{noun}s"),
+            _text.rivals(name, errors, unsure, squared=self.measure == "rmse"),
+        ]
+
+    def _name(self, method: str) -> str:
+        return _text.method_name(method, self._cycle)
+
+    def _share(self, method: str) -> float | None:
+        """Give a method's mean absolute error over the mean outcome, if that has a meaning."""
+        return _ratio(self.scores.filter(method=method)["mae"].item(), self._level)
 
     def blocks(self) -> list[Table | Figure]:
         """Return the scores, and their chart."""
+        rows = [
+            (capital(self._name(one)), error, self._share(one), held)
+            for one, error, held in self.scores.select("method", "mae", "coverage").rows()
+        ]
+        columns = ("Method", "Usual miss", "As a share of the mean", "95% interval held")
+        places = 2 - math.floor(math.log10(self.scores["mae"][0] or 1))
+        formats = {columns[1]: f",.{max(places, 0)}f", columns[2]: ".1%", columns[3]: ".0%"}
         caption = (
-            "The models were fitted before the first origin, and each forecast knew only earlier "
-            f"values. A p under {_text.SIGNIFICANT} says that the best method's lead is more than "
-            "chance."
+            "Each trial forecast a stretch of the past from the values before it alone. The usual "
+            f"miss is that of one {self._series.grid.noun}, on average."
         )
+        measures = [
+            (capital(self._name(x)), *rest) for x, *rest in self.scores.drop("coverage").rows()
+        ]
+        digits = dict.fromkeys(_MEASURES[3:5], ".3f") | {_MEASURES[5]: ".2g"}
         return [
-            Table("Backtest", _HEADINGS, self.scores.rows(), _FORMATS, caption),
-            Figure("Error of the forecasts from each origin", self.plot),
+            Table("Trials on the past", columns, rows, formats, caption, name="Forecast trials"),
+            Figure("The usual miss in each trial", self.plot),
+            Table("Further scores", _MEASURES, measures, digits, _MEASURES_MEAN, detail=True),
         ]
 
     def plot(self) -> Chart:
         """Draw each method's error from each origin."""
-        return _plot.rivals(self._by_origin)
+        names = {method: self._name(method) for method in self.scores["method"]}
+        return _plot.rivals(self._by_origin.with_columns(pl.col("method").replace(names)))
+
+
+def _is_sure(p_value: float | None) -> bool:
+    return p_value is not None and p_value < _text.SIGNIFICANT
 
 
 def diebold_mariano(differences: Floats, overlap: int) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from .._input.days import Days
 from .._input.holidays import Holidays
+from .._input.opening_hours import unread
 from .._input.series import Series
 from . import _text
 from .adjustment import Adjustment, DayEffect
@@ -65,12 +66,15 @@ def _closed(adjustment: Adjustment, series: Series, days: Days) -> str:
     steps = days.size * days.week
     week = np.roll(np.resize(adjustment.closed, steps), days.offset).reshape(days.week, -1)
     shut = week.all(axis=1)
-    if series.grid.unit == "number":
-        return _text.closed([], None, int(week.sum()))
+    grid, blank = series.grid, bool(unread(series, steps).any())
+    if grid.unit == "number":
+        return _text.closed([], None, grid.span(int(week.sum())), unread=blank)
     dates = sorted(days.dates(series, days.week)[shut].tolist(), key=date.weekday)
     others, hours = week[~shut], None
-    turns = np.diff(others[0].astype(int), prepend=others[0, -1])
-    if (others == others[0]).all() and np.count_nonzero(turns) == 2:
-        times = series.grid.times(np.array([turns.argmax(), turns.argmin()]) - days.offset).tolist()
-        hours = f"{times[0]:%H:%M}", f"{times[1]:%H:%M}"
-    return _text.closed([f"{day:%A}s" for day in dates], hours, int(others.sum()))
+    always = np.asarray(others.all(axis=0))
+    turns = np.diff(always.astype(int), prepend=always[-1])
+    if np.count_nonzero(turns) == 2:
+        times = grid.times(np.array([turns.argmax(), turns.argmin()]) - days.offset).tolist()
+        hours, others = (f"{times[0]:%H:%M}", f"{times[1]:%H:%M}"), others & ~always
+    rest = grid.span(int(others.sum())) if others.any() else None
+    return _text.closed([f"{day:%A}s" for day in dates], hours, rest, unread=blank)

@@ -30,6 +30,16 @@ def closed_phases(series: Series, days: Days) -> Mask:
     return closed
 
 
+def unread(series: Series, steps: int) -> Mask:
+    """Tell the coming steps at which a series of levels is never read, and so is not 0 either."""
+    if not (series.levels and (days := Days.of(series))):
+        return np.zeros(steps, bool)
+    week = days.size * days.week
+    rows = np.bincount(np.arange(len(series)) % week, ~np.isnan(series.values), week)
+    never: Mask = closed_phases(series, days) & (rows == 0)
+    return never[np.arange(len(series), len(series) + steps) % week]
+
+
 def _weekend(series: Series, days: Days, silent: Mask) -> Mask:
     """Keep the silent steps that make up a whole Saturday or Sunday."""
     week = np.pad(silent, (0, 7 * days.size - len(silent)))

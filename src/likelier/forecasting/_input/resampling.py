@@ -58,7 +58,7 @@ def closed_steps(series: Series, first: int, stop: int) -> Mask:
 
 def averaged(rows: TimedRows, grid: TimeGrid, name: str) -> Series:
     """Average the rows in each step. A step without a row is a gap."""
-    return _placed(rows, grid, grid.within(rows.times), name)
+    return replace(_placed(rows, grid, grid.within(rows.times), name), averaged=True)
 
 
 def coarsened(series: Series, grid: TimeGrid) -> Series:

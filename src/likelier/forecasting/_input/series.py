@@ -19,12 +19,17 @@ LONGEST_HORIZON = 50_000
 
 @dataclass(frozen=True)
 class Series:
-    """Values with NaN gaps, and regressors that may run on past them into the future."""
+    """Values with NaN gaps, and regressors that may run on past them into the future.
+
+    Attributes:
+        averaged: Whether each value is the mean of its step's rows.
+    """
 
     values: Floats
     grid: TimeGrid = field(default_factory=TimeGrid)
     regressors: Mapping[str, Floats] = field(default_factory=dict)
     name: str = "the series"
+    averaged: bool = False
 
     def __len__(self) -> int:
         return len(self.values)
@@ -38,6 +43,11 @@ class Series:
     def whole(self) -> bool:
         """Whether the values are counts."""
         return bool(self.seen.min() >= 0 and (self.seen % 1 == 0).all())
+
+    @property
+    def levels(self) -> bool:
+        """Whether the values are levels, such as temperatures, whose total means nothing."""
+        return self.averaged or bool(self.seen.min() < 0)
 
     @property
     def near_zero(self) -> bool:

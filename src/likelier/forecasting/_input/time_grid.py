@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from likelier.core import LikelierError, counted
+from likelier.core import LikelierError, counted, day, format_cell, moment
 
 from .._arrays import Integers
 
@@ -30,6 +30,7 @@ _SPANS = {
 _MONTHS = {"year": 12, "quarter": 3, "month": 1}
 _SHORT = {"s": "second", "m": "minute", "min": "minute", "h": "hour", "d": "day", "w": "week"}
 _SHORT |= {"mo": "month", "q": "quarter", "y": "year"}
+_DAY = "%a %-d %b %Y"
 _MONDAY = np.datetime64("1970-01-05")
 
 
@@ -141,20 +142,31 @@ class TimeGrid:
             return counted(steps, "step" if self.unit == "number" else "weekday")
         sizes = _SPANS | {"microsecond": 1} if self.unit == "microsecond" else _MONTHS
         word = next(word for word, size in sizes.items() if self.step % size == 0)
+        if self.steps_a_day and steps > self.steps_a_day and steps % self.steps_a_day == 0:
+            word = "day"
         return counted(steps * self.step // sizes[word], word)
 
     def label(self, step: int) -> str:
-        """Write one step's time as briefly as tells it from its neighbours."""
-        return format(self.times(np.array([step])).item(), self.format)
+        """Write one step's time for a sentence."""
+        time = self.times(np.array([step])).item()
+        write = {_DAY: day, f"{_DAY} %H:%M": moment}.get(self.format)
+        return write(time) if write else format_cell(time, self.format)
 
     @property
     def format(self) -> str:
-        """The format spec of such labels."""
+        """The format spec that tells a step from its neighbours in a table."""
         if self.unit != "microsecond":
-            return {"number": "d", "weekday": "%Y-%m-%d"}.get(self.unit, "%Y-%m")
+            months = "%b %Y" if self.step % 12 else "%Y"
+            return {"number": "d", "weekday": _DAY}.get(self.unit, months)
         clocks = {US_PER_DAY: "", 60 * US_PER_SECOND: " %H:%M", US_PER_SECOND: " %H:%M:%S"}
         clock = next((text for size, text in clocks.items() if self.step % size == 0), None)
-        return "%Y-%m-%d" + (" %H:%M:%S.%f" if clock is None else clock)
+        return _DAY + (" %H:%M:%S.%f" if clock is None else clock)
+
+    @property
+    def noun(self) -> str:
+        """What one step is called: "hour", or "step" if it has no word of its own."""
+        count, word = self.span(1).split()
+        return word if count == "1" else "step"
 
     def seasons(self) -> tuple[float, ...] | None:
         """Return the calendar's periods in steps, or ``None`` where it suggests none."""

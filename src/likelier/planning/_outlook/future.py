@@ -1,5 +1,6 @@
 """The calls that lie ahead, in all and for any part of the traffic."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,7 +49,7 @@ class Future:
     ) -> Self:
         """Forecast the sum of some parts' hourly calls."""
         hours = len(incidents.ordinary)
-        span = horizon.span(incidents.start + hours * HOUR)
+        span = horizon.span(incidents.start + hours * HOUR, _closed_weekdays(incidents))
         factors = np.ones(span.hours)
         if hours < _FEWEST_HOURS or incidents.ordinary.sum() < _FEWEST_WHOLE_HOURS:
             if horizon.asked:
@@ -73,12 +74,17 @@ class Future:
         return cls(horizon, span, incidents, calls, factors, seed, tuple(notes))
 
     def forecast(self, hourly: Floats) -> Prediction:
-        """Forecast another series, from the end of the log, in whole weeks that cover the span."""
-        weeks = -(-(self.span.skip + self.span.hours) // HOURS_A_WEEK)
+        """Forecast another series, from the first week after the log to the span's last.
+
+        The weeks are whole, and the span starts with one of them.
+        """
+        idle, skip = divmod(self.span.skip, HOURS_A_WEEK)
+        weeks = idle + math.ceil(self.span.hours / HOURS_A_WEEK)
         return forecast_hours(
             without_incidents(hourly, self.incidents),
             start=self.incidents.start,
             horizon=weeks * HOURS_A_WEEK,
+            skip=skip,
             holidays=self.horizon.holidays,
             growth=self.horizon.yearly_growth,
             seed=self.seed,
@@ -123,3 +129,11 @@ class Future:
         beyond = np.sqrt(np.maximum(variance - mean * self.factors, 0))
         errors: Floats = np.divide(beyond, mean, out=np.zeros_like(mean), where=mean > 0)
         return errors
+
+
+def _closed_weekdays(incidents: Incidents) -> set[int]:
+    """Find the weekdays, from Monday, that the log has passed through without a call."""
+    calls, start = np.nan_to_num(incidents._calls), incidents.start
+    weekdays = (start.weekday() + (start.hour + np.arange(len(calls))) // HOURS_A_DAY) % 7
+    covered = np.bincount(weekdays, minlength=7) >= HOURS_A_DAY
+    return set(np.flatnonzero(covered & (np.bincount(weekdays, calls, 7) == 0)).tolist())

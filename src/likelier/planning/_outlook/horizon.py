@@ -1,6 +1,7 @@
 """How far a plan looks, and what its planner knows of that time."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from likelier.core import LikelierError, dates, day, option
+from likelier.core import LikelierError, dates, day, moment, option
 from likelier.forecasting import Holidays
 from likelier.planning._queues import read_share
 from likelier.planning._units import HOUR, HOURS_A_WEEK
@@ -19,6 +20,7 @@ from .volumes import Volumes
 _UNITS = {"d": "days?", "w": "wk|weeks?", "mo": "months?", "y": "yr|years?"}
 _MOST_YEARS = 3
 _MOST_DAYS_BY_DAY = 42
+_MOST_IDLE = 72  # hours: the rest of a Friday, and a weekend
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Span:
     @property
     def is_next_week(self) -> bool:
         """Whether it is the week that follows the log."""
-        return (self.skip, self.hours) == (0, HOURS_A_WEEK)
+        return self.hours == HOURS_A_WEEK and self.skip <= _MOST_IDLE
 
     @property
     def is_long(self) -> bool:
@@ -58,7 +60,7 @@ class Horizon:
 
     Attributes:
         ahead: The length of the plan, as Polars spells it: ``3w``, ``12mo``.
-        start: Its first hour, if that is not the one after the log.
+        start: Its first hour, if that does not begin the first whole open day after the log.
         holidays: The holidays, past and coming.
         yearly_growth: The growth of calls in a year, if it is not to be estimated.
         volumes: The planner's own forecast of calls.
@@ -102,21 +104,23 @@ class Horizon:
         given = (self.start, self.yearly_growth, self.volumes)
         return self.ahead != "1w" or any(value is not None for value in given)
 
-    def span(self, log_end: datetime) -> Span:
-        """Lay the plan out after a log's last hour."""
-        first = self.start or log_end
+    def span(self, log_end: datetime, closed: Collection[int] = ()) -> Span:
+        """Lay the plan out after a log's last hour; the ``closed`` weekdays count from Monday."""
+        earliest = (log_end - timedelta.resolution).date() + timedelta(days=1)
+        days = [earliest + timedelta(days=idle) for idle in range(3)]
+        opening = next((one for one in days if one.weekday() not in closed), earliest)
+        first = self.start or datetime.combine(opening, datetime.min.time())
         if first < log_end:
-            earliest = (log_end - timedelta.resolution).date() + timedelta(days=1)
             raise LikelierError(
                 f"{option('start', f'{first:%Y-%m-%d}')} lies before the end of the log, "
-                f"{log_end:%Y-%m-%d %H:%M}. Give {earliest} or later, or cut the log short with "
+                f"{moment(log_end)}. Give {earliest} or later, or cut the log short with "
                 f"{option('where')}."
             )
         end = _after(first, self.ahead)
-        if end > _after(log_end, f"{_MOST_YEARS}y"):
+        if end > _after(log_end if self.start else first, f"{_MOST_YEARS}y"):
             raise LikelierError(
                 f"A plan must end within {_MOST_YEARS} years of the log, which ends on "
-                f"{log_end:%Y-%m-%d}. This one would end on {end:%Y-%m-%d}: change "
+                f"{day(log_end)}. This one would end on {day(end)}: change "
                 f"{option('start' if self.start else 'ahead')}."
             )
         return Span(log_end, (first - log_end) // HOUR, (end - first) // HOUR)

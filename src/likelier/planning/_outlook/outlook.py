@@ -80,10 +80,11 @@ def look_ahead(demands: Sequence[Demand], future: Future) -> dict[Demand, Outloo
 
 def _forecast(demand: Demand, future: Future) -> Outlook:
     ahead, span = future.forecast(demand.averaged(SLOTS_AN_HOUR)), future.span
-    week = _ordinary_week(ahead, future)
+    idle, skip = divmod(span.skip, HOURS_A_WEEK)
+    week = np.roll(_ordinary_week(ahead, future), skip)
     highest = np.nan_to_num(week).max()
     peakedness = usual_peak(demand, week) / highest if highest else 1.0
-    hours = slice(span.skip, span.skip + span.hours)
+    hours = slice(idle * HOURS_A_WEEK, idle * HOURS_A_WEEK + span.hours)
     mean, upper = (load[hours] * future.factors for load in (ahead.mean, ahead.quantile(UPPER)))
     return Outlook(peakedness * mean, _drift(ahead)[hours], peak_error(demand), mean, upper)
 

@@ -62,7 +62,7 @@ class Scorecard(Result):
             ("Day", "Hours", "Forecast", "Calls", "Bias", "Error (calls an hour)", *shares),
             self.days.rows(),
             {
-                "Day": "%a %d %b",
+                "Day": "%a %-d %b",
                 "Forecast": ",.0f",
                 "Calls": ",.0f",
                 "Bias": "+.0%",
@@ -70,7 +70,7 @@ class Scorecard(Result):
             }
             | shares,
             "Bias is by how much the forecast was too high. The error is an hour's, on average.",
-            name="scorecard",
+            name="Scorecard",
         )
         days = self.days
         findings = [

@@ -41,7 +41,7 @@ def without_hours(forecast: Section) -> Section:
     days = [
         replace(block, columns=block.columns[:_TOTALS], rows=[row[:_TOTALS] for row in block.rows])
         for block in forecast.blocks
-        if isinstance(block, Table) and block.name == "days"
+        if isinstance(block, Table) and block.lead
     ]
     return replace(forecast, findings=findings, blocks=days, stats=forecast.stats[:1])
 
