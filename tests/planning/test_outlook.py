@@ -31,6 +31,14 @@ def test_calls_and_needs_follow_the_horizon_its_start_and_the_interval(steady):
     assert schedule["erlangs"].mean() == pytest.approx(DAY.mean() / 20, rel=0.05)
 
 
+def test_a_plan_starts_on_the_first_whole_open_day(poisson_log):
+    rate = np.tile(DAY, 19) * (np.arange(19 * 24) % 168 < 120)
+    found = lk.study(poisson_log(rate[:-9]), **LINES)  # up to Friday at 15:00
+    assert found.forecast.times[0] == found.capacity.schedule()["start"][0] == datetime(2024, 1, 22)
+    assert found.forecast.totals("1d")["steps"].to_list() == [24] * 7
+    assert found.capacity.schedule()["erlangs"][:24].arg_max() == 12
+
+
 def test_calls_that_come_early_in_the_hour_are_forecast_so(calls_at):
     hours = np.repeat(np.arange(24 * 14), 30)
     log = calls_at(3600 * hours + np.resize([60, 120, 180, 2000, 3590], len(hours)))
