@@ -79,19 +79,20 @@ def speed(channels):
 
 
 def model(log):
-    """Run only the stages of a study that lead to its network."""
+    """Run only the stages of a study that lead to its network, and give it with the week ahead."""
     traffic, horizon = measure_traffic(log), Horizon.read()
     incidents = find_incidents(traffic, horizon.holidays)
     future = Future.of({"": traffic.grid.calls.sum(axis=0)}, incidents, horizon, 0)
-    return NetworkModel.of(plan_capacity(traffic, traffic.load, Goals(), future), traffic, Radio())
+    capacity = plan_capacity(traffic, traffic.load, Goals(), future)
+    return NetworkModel.of(capacity, traffic, Radio()), future.span
 
 
 def judge(seed):
     """Yield each way of sizing, its channels, and the share that it serves of later calls."""
     log = lk.simulate(days=28, n_groups=60, rows=140_000 * (seed + 1), seed=100 + seed).log
     past = pl.col("Date") < "2024-01-15"
-    earlier, later = (model(log.filter(part)) for part in (past, ~past))
-    sites = earlier.plan("").sites
+    (earlier, week), (later, _) = (model(log.filter(part)) for part in (past, ~past))
+    sites = earlier.plan(week).sites
     sites = pl.DataFrame({"site": [need.demand.pool for need in later.needs]}).join(
         sites, on="site", how="left", maintain_order="left"
     )

@@ -148,7 +148,22 @@ def test_a_long_plans_table_adds_up_to_its_figure():
     table = page.lead(Table)
     needed = [row[table.columns.index("Needed in the network")] for row in table.rows]
     assert page.stats[0].value == str(sum(needed))
-    assert page.lead(Figure).title == "Channels by month"
+    assert "Channels by month" in [getattr(part, "title", "") for part in page.walk()]
+
+
+def test_a_networks_room_agrees_with_its_what_ifs_and_its_plan():
+    log = lk.simulate(days=7, n_groups=24).log
+    found = lk.study(log, channels=3, ahead="12mo", yearly_growth="900%")
+    network, alone = found.network, found.capacity.needs
+
+    def short(growth):
+        return (found.what_if(growth=growth).network.sites["planned"] > 3).any()
+
+    assert 0 < network.headroom <= alone["headroom"].min()
+    assert (short(0.9 * network.headroom), short(1.2 * network.headroom)) == (False, True)
+    assert (network.sites["planned"] > 3).any()
+    assert network.runs_out_earliest <= network.runs_out <= alone["runs_out"].min()
+    assert facts(found, "planning.network_runs_out")["when"] == network.runs_out
 
 
 def test_spare_channels_at_one_site_do_not_hide_what_another_lacks():

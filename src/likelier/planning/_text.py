@@ -1,9 +1,10 @@
 """Times, places and loads as a planner would say them."""
 
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Any, TypeAlias
 
-from likelier.core import Sentence, counted, rounded
+from likelier.core import Sentence, counted, day, rounded
 
 Row: TypeAlias = Mapping[str, Any]
 """A row of one of a plan's tables."""
@@ -34,6 +35,14 @@ def erlangs(load: float) -> str:
         ('12.3', '0.28', '1,230')
     """
     return rounded(load, 3 if load >= 10 else 2)
+
+
+def run_out_day(when: date, earliest: date | None, latest: date | None) -> str:
+    """Give the day on which channels run out, with its interval unless that is the same day."""
+    if earliest is None or earliest == latest:
+        return day(when)
+    last = day(latest) if latest else "after the plan ends"
+    return f"{day(when)} (95% interval: {day(earliest)} to {last})"
 
 
 def each(cases: Iterable[str]) -> str:

@@ -3,5 +3,6 @@
 from .capacity import Capacity, beside_staffing
 from .needs import Need
 from .plan import offered_ahead, plan_capacity
+from .room import Room
 
-__all__ = ["Capacity", "Need", "beside_staffing", "offered_ahead", "plan_capacity"]
+__all__ = ["Capacity", "Need", "Room", "beside_staffing", "offered_ahead", "plan_capacity"]

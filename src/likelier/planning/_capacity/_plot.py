@@ -11,7 +11,7 @@ def schedule(intervals: pl.DataFrame, pool: Row) -> Chart:
     """Draw a pool's ``channels`` and ``upper_channels`` as steps, and its totals as lines."""
     import altair as alt
 
-    levels = {"needed for the week's peak": pool["ahead_channels"], "in place": pool["installed"]}
+    levels = {"needed": pool["ahead_channels"], "in place": pool["installed"]}
     rules = [{"line": name, "channels": count} for name, count in levels.items() if count]
     names = ["schedule", *(rule["line"] for rule in rules)]
     colour = alt.Color("line:N", title=None).scale(

@@ -23,7 +23,7 @@ from likelier.planning._demand import AGENTS
 from likelier.planning._outlook import Span
 from likelier.planning._queues import Grade
 from likelier.planning._tables import SHARED
-from likelier.planning._text import Row, amount, each, erlangs, period, place
+from likelier.planning._text import Row, amount, each, erlangs, period, place, run_out_day
 
 from .needs import PLANNED
 
@@ -252,15 +252,11 @@ def too_few(pools: Sequence[Row], when: str | None) -> str:
 @alert
 def runs_out(pools: Sequence[Row]) -> str:
     """Date the end of each pool that the plan outgrows."""
-
-    def when(pool: Row) -> str:
-        earliest, latest = pool["runs_out_earliest"], pool["runs_out_latest"]
-        if earliest == latest:
-            return day(earliest)
-        last = day(latest) if latest else "after the plan ends"
-        return f"{day(pool['runs_out'])} (95% interval: {day(earliest)} to {last})"
-
-    cases = (f"{place(pool)}, with {pool['installed']:,}, on {when(pool)}" for pool in pools)
+    days = (run_out_day(p["runs_out"], p["runs_out_earliest"], p["runs_out_latest"]) for p in pools)
+    cases = (
+        f"{place(pool)}, with {pool['installed']:,}, on {when}"
+        for pool, when in zip(pools, days, strict=True)
+    )
     first = pools[0]
     alone = ", with each site on its own" * (first["kind"] == "site")
     return (
@@ -275,6 +271,8 @@ def lasts(soonest: Row, end: date) -> str:
     text = (
         f"The {soonest['resource']} that you gave should meet {soonest['grade']} up to {day(end)}"
     )
+    if soonest["kind"] == "site":
+        text += ", at each site on its own"
     if early := soonest["runs_out_earliest"]:
         text += f". At worst (95% interval), {place(soonest)} runs out on {day(early)}"
     return text + "."
@@ -417,7 +415,7 @@ def no_load(resource: str) -> str:
 @headline
 def too_brief(top: Row, seconds: float, minutes: int) -> str:
     """Give the little that a few calls show."""
-    text = f"{capital(top['resource'])} were held for {seconds:,.2f} s in all."
+    text = f"{capital(top['resource'])} were held for {round(seconds, 2):,.12g} s in all."
     if top["peak_at_once"]:
         text += f" The most in use at once was {top['peak_at_once']:,}, for {place(top)}."
     return f"{text} Finding the channels needed takes {minutes} minutes of calls."

@@ -1,7 +1,6 @@
 """What one pool needs in order to meet one grade of service."""
 
 from dataclasses import dataclass
-from datetime import date
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from likelier.planning._tables import LABELS
 from likelier.planning._units import HOURS_A_DAY
 
 from .busy_hours import BusyHours
+from .room import Room
 
 STANDARDS = ("consistent", "e500_normal", "e500_high")
 _RUNS_OUT = ("runs_out", "runs_out_earliest", "runs_out_latest")
@@ -60,6 +60,18 @@ class Need:
         """Give the share of calls that so many channels serve in time."""
         return float(self.grade.served(channels, erlangs, self.demand.holding))
 
+    @property
+    def courses(self) -> tuple[Floats, ...]:
+        """The usual peak in each hour ahead, then the top and the bottom of its interval."""
+        return (self.outlook.peaks, *reversed(self.outlook.band())) if self.outlook else ()
+
+    def room(self, span: Span) -> Room:
+        """Judge the channels in place, if they are known."""
+        if not self.installed:
+            return Room()
+        most = float(self.grade.most_load(self.installed, self.demand.holding))
+        return Room.under(most, self.demand.busy.erlangs, self.courses, span)
+
     def row(self, standard: BusyHours, span: Span) -> dict[str, Any]:
         """Size the pool for its past peaks and those ahead, and judge what it has."""
         busy, outlook = self.demand.busy.erlangs, self.outlook
@@ -70,16 +82,8 @@ class Need:
         counts = self.channels(list(loads.values())).tolist()
         row |= {f"{prefix}channels": count for prefix, count in zip(loads, counts, strict=True)}
         if self.installed:
-            most = float(self.grade.most_load(self.installed, self.demand.holding))
-            row |= {
-                "installed": self.installed,
-                "served": self.served(self.installed, busy),
-                "headroom": most / busy - 1 if busy else None,
-            }
-            if outlook:
-                courses = zip(_RUNS_OUT, (outlook.peaks, *reversed(outlook.band())), strict=True)
-                row |= {name: _first_day_over(most, peaks, span) for name, peaks in courses}
-        return row
+            row |= {"installed": self.installed, "served": self.served(self.installed, busy)}
+        return row | self.room(span)._asdict()
 
     def history(self) -> pl.DataFrame:
         """Size the pool for each interval of the log."""
@@ -123,8 +127,3 @@ class Need:
 def worst_first(needs: pl.DataFrame) -> pl.DataFrame:
     """Order pools by how soon they run out and how little room they have, then as they were."""
     return needs.sort("runs_out", "headroom", nulls_last=True, maintain_order=True)
-
-
-def _first_day_over(limit: float, peaks: Floats, span: Span) -> date | None:
-    over = np.flatnonzero(peaks > limit)
-    return span.times[int(over[0])].date() if len(over) else None

@@ -1,12 +1,14 @@
 """A replayed network in words."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 import polars as pl
 
-from likelier.core import Sentence, Stat, alert, counted, headline, listed, percent, sentence
+from likelier.core import Sentence, Stat, alert, counted, day, headline, listed, percent, sentence
+from likelier.planning._capacity import Room
 from likelier.planning._queues import Grade
-from likelier.planning._text import Row, each, place
+from likelier.planning._text import Row, each, place, run_out_day
 
 from .radio import Radio
 
@@ -60,6 +62,45 @@ def stats(sites: pl.DataFrame, grade: Grade, radio: Radio, when: str) -> list[St
         caption = where if known > 1 else "beyond those that you gave"
         found.insert(1, Stat("Channels to add", f"{lacking.sum():,}", caption))
     return found
+
+
+def room_stat(runs_out: date | None, headroom: float) -> Stat:
+    """Judge the channels in place over a long plan."""
+    if runs_out:
+        return Stat("Runs out", f"{runs_out.day} {runs_out:%b %Y}", "the network; by the forecast")
+    room = f"{headroom:+,.0%}" if headroom >= 0 else "None"
+    return Stat("Room to grow", room, "the network, from the log's busiest hours; modelled")
+
+
+def lasting(room: Room, end: date) -> Sentence:
+    """Say how long the channels in place will do."""
+    if room.runs_out:
+        return network_runs_out(room.runs_out, room.runs_out_earliest, room.runs_out_latest)
+    return network_lasts(end, room.runs_out_earliest)
+
+
+@alert
+def network_runs_out(when: date, earliest: date | None, latest: date | None) -> str:
+    """Date the first need for more channels."""
+    return f"By the forecast, the network first runs out on {run_out_day(when, earliest, latest)}."
+
+
+@headline
+def network_lasts(end: date, earliest: date | None) -> str:
+    """Say that the channels in place outlast the plan."""
+    worst = f" At worst (95% interval), they run out on {day(earliest)}." if earliest else ""
+    return f"The channels that you gave should meet the grade up to {day(end)}.{worst}"
+
+
+@sentence
+def growth_left(headroom: float) -> str:
+    """Say how much more than the log's peak the network can take."""
+    if headroom < 0:
+        return "At the log's highest load, the channels that you gave already miss the grade."
+    return (
+        f"With the channels that you gave, the network misses the grade once the log's highest "
+        f"load grows by {headroom:,.0%} (modelled)."
+    )
 
 
 def planned(sites: pl.DataFrame, grade: Grade, when: str) -> Sentence:

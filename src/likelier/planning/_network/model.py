@@ -1,20 +1,24 @@
 """Whether a log is of a radio network, and its replay before and after a change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
 import polars as pl
 
 from likelier.core import LikelierError, option, step
 from likelier.planning._capacity import Capacity, Need
 from likelier.planning._demand import Demand
+from likelier.planning._outlook import Span
 from likelier.planning._text import period
 from likelier.traffic import Traffic
 
 from .busy_calls import BusyCalls
 from .network import RadioNetwork, replay_network
 from .radio import Radio
+from .room import network_room
+from .sizing import Trial
 
 MOST_SITES = 100
 
@@ -50,12 +54,18 @@ class NetworkModel:
             calls = BusyCalls.of(traffic, [need.demand for need in needs], {})
         return cls(traffic, radio, needs, calls) if calls else None
 
-    def plan(self, when: str) -> RadioNetwork | None:
-        """Replay the log's calls, and size the sites for the load ahead, which is ``when``."""
+    def plan(self, span: Span) -> RadioNetwork | None:
+        """Replay the log's calls, size the sites for the load ahead, and judge those in place."""
         peaks = [n.outlook.peak if n.outlook else n.demand.busy.erlangs for n in self.needs]
+        when = str(span)
         if self.needs[0].outlook is None:
             when = f"for the log's busiest {period(self.needs[0].demand.timeline.minutes)}s"
-        return self._replay(self.calls, self.needs, peaks, when, growth=1.0)
+        if (network := self._replay(self.calls, self.needs, peaks, when, growth=1.0)) is None:
+            return None
+        with step("Replaying the network"):
+            room = network_room(self.needs, self._carries, self.calls.erlangs, span)
+        dated = span.is_long and self.needs[0].outlook is not None
+        return replace(network, **room._asdict(), _end=span.times[-1].date() if dated else None)
 
     def after(
         self, needs: Sequence[Need], peaks: Mapping[Demand, float], move: Mapping[str, str]
@@ -69,6 +79,12 @@ class NetworkModel:
         return (
             self._replay(calls, needs, after, "after the change", growth=growth) if calls else None
         )
+
+    def _carries(self, erlangs: float) -> bool:
+        """Say whether the channels in place meet every grade at a load, summed over the sites."""
+        trial = Trial.of(self.calls, self.needs[0].grade, self.radio, erlangs / self.calls.erlangs)
+        channels = np.array([need.installed or len(self.calls.legs) for need in self.needs])
+        return not trial.blame(channels).any()
 
     def _replay(
         self,

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from likelier.core import Block, Chart, Figure, Result, Section, capital
 from likelier.planning import _plot
+from likelier.planning._capacity import Room
 from likelier.planning._queues import Grade
 from likelier.planning._replay import Waits
 from likelier.planning._tables import leading, table
@@ -49,6 +52,11 @@ class RadioNetwork(Result):
             it needs alone, and use those in place where they can. The ``repeaters`` carry them.
         groups: Each ``group``'s ``calls`` in all replayed hours, with both shares.
         priorities: The same for the calls with and without ``priority``, each by its ``grade``.
+        headroom: With channels in place, the growth from the log's peak at which the replay, or
+            the formula at some site, first misses the grade.
+        runs_out: The day on which the usual peak gets there, if it does within the plan.
+        runs_out_earliest: The start of that day's 95% interval.
+        runs_out_latest: Its end.
     """
 
     call_start: str
@@ -64,6 +72,11 @@ class RadioNetwork(Result):
     _grade: Grade
     _radio: Radio
     _when: str
+    headroom: float | None = None
+    runs_out: date | None = None
+    runs_out_earliest: date | None = None
+    runs_out_latest: date | None = None
+    _end: date | None = None  # of a plan that is long enough to go by dates
 
     def plot(self) -> Chart:
         """Chart the voice channels that each site needs beside those in place."""
@@ -80,6 +93,11 @@ class RadioNetwork(Result):
             ),
         ]
         stats = _text.stats(self.sites, self._grade, self._radio, self._when)
+        if self.headroom is not None:
+            room = Room(self.headroom, self.runs_out, self.runs_out_earliest, self.runs_out_latest)
+            findings[1:1] = [_text.lasting(room, self._end)] if self._end else []
+            findings.append(_text.growth_left(self.headroom))
+            stats += [_text.room_stat(self.runs_out, self.headroom)] if self._end else []
         return Section("The whole network", findings, list(self._blocks()), self.notes, stats)
 
     def _blocks(self) -> Iterator[Block]:
@@ -127,11 +145,7 @@ def replay_network(
         growth: A factor on the traffic.
         ahead: A further factor on it, for the plan alone.
     """
-
-    def trial(factor: float) -> Trial:
-        legs = calls.to_play(together=radio.call_start == "all", growth=factor)
-        return Trial(calls, legs, grade, radio.priority_grade or grade)
-
+    trial = partial(Trial.of, calls, grade, radio)
     logged = trial(growth)
     if not allowance(logged.in_network_hours[logged.legs.first_legs].sum(), grade):
         return None

@@ -7,6 +7,7 @@ lets two go elsewhere.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,7 @@ from likelier.planning._queues import Floats, Grade, Integers
 from likelier.planning._replay import Flags, Legs, Waits
 
 from .busy_calls import MILLISECONDS, BusyCalls
+from .radio import Radio
 
 _MOST_LEGS_PLAYED = 100_000_000  # a few seconds' work, which bounds the search for exchanges
 
@@ -31,6 +33,12 @@ class Trial:
     legs: Legs
     grade: Grade
     priority_grade: Grade
+
+    @classmethod
+    def of(cls, calls: BusyCalls, grade: Grade, radio: Radio, growth: float) -> Self:
+        """Prepare the calls, with their load multiplied by ``growth``."""
+        legs = calls.to_play(together=radio.call_start == "all", growth=growth)
+        return cls(calls, legs, grade, radio.priority_grade or grade)
 
     @cached_property
     def replayed(self) -> Flags:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from likelier.core import Figure, Section, Sentence, Stat, Table
+from likelier.core import Section, Sentence, Stat, Table
 
 _MOST_STATS = 5
 _ENOUGH_HEADLINES = 3
@@ -46,23 +46,10 @@ def without_hours(forecast: Section) -> Section:
     return replace(forecast, findings=findings, blocks=days, stats=forecast.stats[:1])
 
 
-def network_first(network: Section, pools: Section, *, by_month: bool) -> list[Section]:
-    """Let the network's plan speak for the sites, so that the first screen has one figure for each.
-
-    A long plan keeps the chart of the sites' months, and the dates on which they run out.
-    """
-    short = any(line.key == "planning.sites_short" for line in network.headlines)
-    dated = ["planning.runs_out", *["planning.lasts"] * (not short)]
+def in_the_background(chapter: Section) -> Section:
+    """Keep a chapter's figures and findings off the first screen, where another speaks for it."""
     findings = [
-        Sentence(line, line.key, line.facts)
-        if isinstance(line, Sentence) and line.key not in dated
-        else line
-        for line in pools.findings
+        Sentence(line, line.key, line.facts) if isinstance(line, Sentence) else line
+        for line in chapter.findings
     ]
-    blocks = [block for block in pools.blocks if not getattr(block, "lead", False)]
-    if by_month:
-        months = pools.lead(Figure)
-        rest = [replace(b, lead=False) if isinstance(b, Figure) else b for b in network.blocks]
-        network = replace(network, blocks=rest, stats=[*network.stats, *pools.stats[1:2]])
-        blocks = [*filter(None, [months]), *blocks]
-    return [network, replace(pools, findings=findings, blocks=blocks, stats=())]
+    return replace(chapter, findings=findings, stats=())

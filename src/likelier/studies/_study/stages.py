@@ -63,7 +63,7 @@ def conduct(log: LogLike, options: LogOptions, asked: Questions, *, calls: bool 
         if staffing:
             capacity = beside_staffing(capacity, staffing.intervals["start"])
         model = NetworkModel.of(capacity, traffic, asked.radio)
-        network = model.plan(str(future.span)) if model else None
+        network = model.plan(future.span) if model else None
         scenarios = Scenarios.of(capacity, model, centre, traffic, load, members, asked.seed)
         scenario = scenarios.what_if(asked.change) if asked.change != Change() else None
 

@@ -132,7 +132,7 @@ class Study(Result):
             forecast = overview.without_hours(forecast)
         plans = [*filter(None, [staffing]), *self._sizing()]
         stats = [
-            *(service.stats[:1] if service and service.findings else ()),
+            *(service.stats[:1] if service else ()),
             *(plans[0].stats if plans else ()),
             *(forecast.stats[: 1 if plans else None] if forecast else ()),
             _text.calls_stat(reading, count_groups(self._traffic.groups["group"])),
@@ -164,8 +164,7 @@ class Study(Result):
     def _sizing(self) -> list[Section]:
         if not (self.capacity and self.network):
             return [self.capacity.summary()] if self.capacity else []
-        chapters = self.network.summary(), self.capacity.summary()
-        return overview.network_first(*chapters, by_month=self._future.span.is_long)
+        return [self.network.summary(), overview.in_the_background(self.capacity.summary())]
 
     def _what_if(self) -> Section | None:
         if not (self._scenarios and self._scenarios.needs):

@@ -122,6 +122,8 @@ class Service(Result):
         return [name for name in ("level", "abandoned") if getattr(self, name) is not None]
 
     def _stats(self) -> list[Stat]:
+        if not self._shares():
+            return []
         stats = []
         measured = _text.measured(*self.days["start"].gather([0, -1]))
         if self.level is not None:
