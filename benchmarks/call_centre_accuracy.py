@@ -15,7 +15,7 @@ figures have sampling error; the tests hold Erlang A to the exact Markov chain, 
 Ciw call by call.
 
 **Shifts** cover one week in quarter hours. Times are CPU seconds. The search stops after 3 s by the
-clock, so its gap is wider on a busy machine, as this one was.
+clock, so its gap is wider on a busy machine.
 """
 
 import time

@@ -3,14 +3,13 @@
 Each method finds the number of classes in `make_mixture.py`'s table, on one thread. AutoClass C
 makes ten tries: its seven default starts, of 2 to 25 classes, and three of its own choice.
 StepMix has one start for each of 2 to 8 classes, stops at a gain of 1e-6 per row, and the lowest
-BIC wins. Each peer runs once.
+BIC wins. Each peer runs once. Seconds are CPU time.
 
 Growth is measured on the same table. Memory is the peak that NumPy and Python hold during the fit.
 """
 
 import os
 import sys
-import time
 from functools import partial
 
 import numpy as np
@@ -20,7 +19,7 @@ import likelier as lk
 from likelier.clustering import adjusted_rand
 
 from ._clusterers import StepMixByBic, autoclass_c, mixture
-from ._measure import peak_megabytes, seconds, table
+from ._measure import cpu_seconds, peak_megabytes, table
 
 
 def beside_the_peers(size):
@@ -32,9 +31,9 @@ def beside_the_peers(size):
     }
     rows, times = [], []
     for name, (method, target) in methods.items():
-        start = time.perf_counter()
+        start = sum(os.times()[:4])  # with that of child processes
         labels = method()
-        times.append(time.perf_counter() - start)
+        times.append(sum(os.times()[:4]) - start)
         found = [len(set(labels)), f"{adjusted_rand(truth, labels):.3f}"]
         rows.append([name, *found, f"{times[-1]:.1f}", f"{times[-1] / times[0]:.0f}", target])
     return table([f"{size:,} rows", "Classes", "ARI", "Seconds", "Times ours", "Target"], rows)
@@ -43,7 +42,7 @@ def beside_the_peers(size):
 def growth(largest):
     sizes, rows = (largest // 100, largest // 10, largest), []
     fits = [partial(lk.cluster, mixture(size, 0)[0]) for size in sizes]
-    costs = np.array([(seconds(fit, 1), peak_megabytes(fit)) for fit in fits])
+    costs = np.array([(cpu_seconds(fit, 1), peak_megabytes(fit)) for fit in fits])
     for at, (spent, memory) in enumerate(costs):
         ratios = "{:.1f} and {:.1f}".format(*costs[at] / costs[at - 1]) if at else ""
         rows.append([f"{sizes[at]:,}", f"{spent:.1f}", f"{memory:.0f}", ratios])
