@@ -4,11 +4,13 @@ Simulated radio logs of 600 groups and half a million rows a day, as tab-separat
 figure is a whole process, start-up included, by the wall clock; the smaller log takes the
 fastest of three runs. `likelier behaviour` reads, merges, and writes the hourly table as
 Parquet. The pandas script does the whole job the usual way, without the checks for faults, copies
-and quick successive calls. The shuffled log has the same rows in random order. The study, of 92
-days, also measures load and writes its report; its kernels are compiled beforehand.
+and quick successive calls. The shuffled log has the same rows in random order. The study, of the
+largest log's first 92 days or so, also measures load and writes its report; its kernels are
+compiled beforehand.
 """
 
 import argparse
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -61,6 +63,14 @@ def simulated(rows: int, path: Path, days: int | None = None) -> Path:
     return path
 
 
+def shorten(log: Path, share: float) -> None:
+    """Keep a share of a log's lines, which is quicker than simulating another."""
+    with log.open("r+b") as file:
+        file.seek(int(file.seek(0, os.SEEK_END) * share))
+        file.readline()
+        file.truncate(file.tell())
+
+
 def best(command: list[str], repeats: int = 3) -> tuple[float, float]:
     costs = [process_cost(command) for _ in range(repeats)]
     return min(seconds for seconds, _ in costs), max(memory for _, memory in costs)
@@ -77,9 +87,10 @@ def main(rows: int, folder: Path) -> None:
     assert counts[0] == counts[1], f"likelier and pandas disagree on the number of calls: {counts}"
     large = best(likelier("behaviour", simulated(10 * rows, log), "--out", ours), repeats=1)
 
-    report, quarter = folder / "report.html", rows * 9 // 2
-    process_cost(likelier("study", simulated(500_000, log, STUDY_DAYS), "--out", report))
-    simulated(quarter, log, STUDY_DAYS)
+    report, quarter = folder / "report.html", min(STUDY_DAYS * ROWS_A_DAY, 10 * rows)
+    small = simulated(50_000, folder / "small.tsv", STUDY_DAYS)
+    process_cost(likelier("study", small, "--out", report))
+    shorten(log, quarter / (10 * rows))
     step = best(likelier("behaviour", log, "--out", ours), repeats=1)
     study = best(likelier("study", log, "--out", report), repeats=1)
 
@@ -104,9 +115,9 @@ def main(rows: int, folder: Path) -> None:
             f"{large[0] / time:.1f} × {name}",
             "at most 12 ×; under 2 GB",
         ),
-        (f"{STUDY_DAYS} days, {quarter / 1e6:g} million rows: behaviour", step, "", ""),
+        (f"About {quarter / 1e6:g} million rows: behaviour", step, "", ""),
         (
-            f"{STUDY_DAYS} days, {quarter / 1e6:g} million rows: the whole study",
+            f"About {quarter / 1e6:g} million rows: the whole study",
             study,
             f"{study[0] / step[0]:.1f} × behaviour",
             "at most 2 ×",

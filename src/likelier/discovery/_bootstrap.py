@@ -43,7 +43,7 @@ class Bootstrap:
             if not deadline.stopped:
                 graphs.append(Graph(self.names, sketch.edges(self.names)))
 
-        if self.count:
+        if self.count and not deadline.expired():
             with deadline.interruptible():
                 thread_map(learn, range(self.count), title="Resampling the rows")
         return EdgeCounts(len(graphs), Counter(sorted(e for graph in graphs for e in graph.edges)))

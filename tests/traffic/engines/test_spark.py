@@ -1,6 +1,7 @@
 """The Spark engine on a standalone master and two workers, all on loopback."""
 
 import gzip
+import os
 import pickle
 import re
 import shutil
@@ -37,6 +38,7 @@ spark.sql.shuffle.partitions 2
 spark.sql.codegen.wholeStage false
 spark.sql.codegen.factoryMode NO_CODEGEN
 spark.sql.adaptive.enabled false
+spark.sql.constraintPropagation.enabled false
 spark.sql.ui.explainMode simple
 spark.sql.maxPlanStringLength 100
 """
@@ -57,7 +59,10 @@ def master(need, tmp_path_factory):
     from pyspark.sql import SparkSession
 
     home, folder = Path(pyspark.__file__).parent, tmp_path_factory.mktemp("spark")
-    (folder / "spark-defaults.conf").write_text(SETTINGS)
+    # Java looks for each class in hundreds of jars in turn, so the likeliest go first.
+    jars = os.pathsep.join(map(str, [*home.glob("jars/spark-*"), *home.glob("jars/scala-*")]))
+    paths = [f"spark.{role}.extraClassPath {jars}\n" for role in ("driver", "executor")]
+    (folder / "spark-defaults.conf").write_text("".join([SETTINGS, *paths]))
     with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
         for name, value in {
             "SPARK_HOME": home,
@@ -166,7 +171,7 @@ def test_updates_collapse_alike(master, measure, write):
 
 
 def test_a_failure_on_a_worker_is_one_message(master, measure, tmp_path):
-    rows = simulate(days=1, n_groups=4, rows=500_000).log.write_csv().encode()
+    rows = simulate(days=1, n_groups=4, rows=250_000).log.write_csv().encode()
     (tmp_path / "cut.csv.gz").write_bytes(gzip.compress(rows, 1)[:-100])
     with pytest.raises(LikelierError, match=r"^Cannot unpack .*cut.csv.gz") as failure:
         measure(tmp_path / "cut.csv.gz", engine="spark")
