@@ -173,12 +173,9 @@ class Scenarios:
         for cluster in self.clusters.values():
             usual += cluster.seconds.sum() * cluster.week
         share = np.divide(more, usual, out=np.zeros(HOURS_A_WEEK), where=usual > 0)
-        hours = (
-            self.staffing.ahead["start"] - self.needs[0].demand.timeline.start
-        ).dt.total_hours()
-        return self.staffing.plan(
-            (1 + share[hours.to_numpy() % HOURS_A_WEEK]) * (1 + change.growth)
-        )
+        since = self.staffing.ahead["start"] - self.needs[0].demand.timeline.start
+        hours = since.dt.total_hours().to_numpy() % HOURS_A_WEEK
+        return self.staffing.plan((1 + share[hours]) * (1 + change.growth))
 
     @cached_property
     def _unchanged(self) -> Unchanged:

@@ -78,27 +78,22 @@ class WhatIf(Result):
 
     def _findings(self, change: str) -> Iterator[Sentence]:
         if (after := self.staffing) and (before := self._unchanged.staffing):
-            yield _text.restaffed(change, after.goal, _effort(after), _effort(before))
-            if (level := after.roster_level) is not None:
-                yield _text.roster_after(level, after._grade.share, after._grade.wait)
+            yield from _restaffed(change, after, before)
         for (grade,), pools in self._shown.partition_by("grade", as_dict=True).items():
-            before_alone = pools.filter(SHARED)["today_channels"].sum() + sum(
-                row["today_channels"] for row in self._retired if row["grade"] == grade
-            )
-            planned, total = pools["channels"], int(before_alone)
-            if (network := self.network) and network.grade == grade:
-                sites = dict(network.sites.select("site", "planned").rows())
-                planned = pl.Series([sites.get(*pair) for pair in pools["pool", "channels"].rows()])
-                if unchanged := self._unchanged.network:
-                    total = int(unchanged.sites["planned"].sum())
-            findings = _text.findings(
-                change,
-                pools.with_columns(planned=planned),
-                self.move.values(),
-                total,
-                self._minutes,
-            )
+            planned, total = self._planned(pools, grade)
+            findings = _text.findings(change, planned, self.move.values(), total, self._minutes)
             yield from findings if grade in self._leading else map(unranked, findings)
+
+    def _planned(self, pools: pl.DataFrame, grade: str) -> tuple[pl.DataFrame, int]:
+        """Add each pool's ``planned`` channels, and give their total without the change."""
+        after, before = self.network, self._unchanged.network
+        if after and before and after.grade == grade:
+            by_site = dict(after.sites.select("site", "planned").rows())
+            planned = pl.col("pool").replace_strict(by_site, default=pl.col("channels"))
+            return pools.with_columns(planned=planned), int(before.sites["planned"].sum())
+        retired = sum(row["today_channels"] for row in self._retired if row["grade"] == grade)
+        kept = int(pools.filter(SHARED)["today_channels"].sum())
+        return pools.with_columns(planned="channels"), kept + retired
 
     def _blocks(self) -> Iterator[Block]:
         if self.staffing:
@@ -113,5 +108,8 @@ class WhatIf(Result):
             yield replace(self.network.summary(), title="The whole network after the change")
 
 
-def _effort(staffing: Staffing) -> tuple[float, int]:
-    return staffing.agent_hours, staffing.peak
+def _restaffed(change: str, after: Staffing, before: Staffing) -> Iterator[Sentence]:
+    yield _text.restaffed(change, after.goal, *((p.agent_hours, p.peak) for p in (after, before)))
+    # A roster for days of the log is judged by their real calls, which no change touches.
+    if (level := after.roster_level) is not None and level != before.roster_level:
+        yield _text.roster_after(level, after._grade.share, after._grade.wait)
