@@ -126,8 +126,11 @@ def test_long_labels_are_never_cut_until_they_are_alike(visit):
 
 def test_a_damaged_copy_of_vega_is_made_anew(tmp_path, monkeypatch):
     monkeypatch.setattr(_vega, "user_cache_path", lambda _: tmp_path)
-    script = _vega.chart_runtime()
+    bundles = iter(["first " * 999, "second"])
+    monkeypatch.setattr("vl_convert.javascript_bundle", lambda _: next(bundles))
+    assert _vega.chart_runtime() == _vega.chart_runtime()
     (kept,) = tmp_path.iterdir()
     whole = kept.read_bytes()
-    kept.write_bytes(whole[:5000] + bytes(10) + whole[5010:])
-    assert _vega.chart_runtime() == script == _vega.chart_runtime()
+    kept.write_bytes(whole[:50] + bytes(10) + whole[60:])
+    assert _vega.chart_runtime().endswith("second")
+    assert _vega.chart_runtime().endswith("second")

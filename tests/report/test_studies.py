@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import likelier as lk
+from likelier.core import Figure
 
 NAMES = ("Callee", "Sys_id")
 
@@ -20,6 +22,19 @@ def study(markup):
     log = lk.simulate(days=3, n_groups=600, rows=40_000).log
     named = (pl.col(c).cast(pl.String).replace(str(log[c].mode().min()), markup) for c in NAMES)
     return lk.study(log.with_columns(named))
+
+
+@pytest.fixture
+def no_graphs(monkeypatch):
+    """Leave out the dependency graphs, which take half of a small study's time."""
+    monkeypatch.setattr("likelier.studies._study.stages.find_dependencies", lambda *_, **__: None)
+
+
+def with_sliders(found, *, chart=False):
+    """Keep the first screen and the sliders, since the other charts take long to draw."""
+    page = found.summary()
+    sliders = [block for block in page.walk() if getattr(block, "kind", "") == "what-if"]
+    return replace(page, blocks=[*[page.lead(Figure)] * chart, *sliders])
 
 
 def numbers(cell):
@@ -43,7 +58,7 @@ def test_a_log_of_six_hundred_groups_stays_short(visit, study, markup):
 
 
 def test_the_sliders_equal_python(visit, study):
-    sliders = visit(study).locator("figure.what-if")
+    sliders = visit(with_sliders(study)).locator("figure.what-if")
     sliders.get_by_label("Growth").fill("20")
     sliders.get_by_label("like cluster").select_option(index=1)
     for _ in range(6):
@@ -59,12 +74,12 @@ def test_the_sliders_equal_python(visit, study):
         assert numbers(erlangs) == pytest.approx(loads, rel=6e-3)
 
 
-def test_the_sliders_start_at_the_what_if_and_mark_each_pool_that_fails(visit):
+def test_the_sliders_start_at_the_what_if_and_mark_each_pool_that_fails(visit, no_graphs):
     log = lk.simulate(days=28, n_groups=60).log
     found = lk.study(log, channels={1: 2, 2: 2, 6: 8}, growth="20%", add={3: 40})
     failing = found.scenario.needs.filter(pl.col("served") < 0.99)["pool"].to_list()
     assert "2" in failing
-    page = visit(found)
+    page = visit(with_sliders(found))
     for site in failing:
         expect(page.locator(".attention")).to_contain_text(f"site {site} has 2")
     sliders = page.locator("figure.what-if")
@@ -77,13 +92,14 @@ def test_the_sliders_start_at_the_what_if_and_mark_each_pool_that_fails(visit):
 
 
 @pytest.mark.parametrize("sites", [30, 45])
-def test_among_many_sites_the_one_that_is_short_comes_first(visit, sites):
+def test_among_many_sites_the_one_that_is_short_comes_first(visit, sites, no_graphs):
     rng = np.random.default_rng(0)
     seconds = pl.Series(rng.integers(7200_000, size=9000), dtype=pl.Duration("ms"))
     site = (sites * rng.random(9000) ** 1.5).astype(int)
     log = pl.DataFrame({"time": seconds + datetime(2024, 1, 1), "site": site, "duration": 20})
     quiet = sites - 1
-    page = visit(lk.study(log, site="site", service="99%/1s", channels={quiet: 1, 0: 50}))
+    found = lk.study(log, site="site", service="99%/1s", channels={quiet: 1, 0: 50})
+    page = visit(with_sliders(found, chart=True))
     sliders, chart = page.locator("figure.what-if"), page.locator(".overview figure.chart")
     expect(sliders.locator("tbody tr").first).to_contain_text(f"Site {quiet} ")
     expect(sliders.locator("tbody tr")).to_have_count(min(sites, 40))
@@ -94,14 +110,14 @@ def test_among_many_sites_the_one_that_is_short_comes_first(visit, sites):
     ) * 2
 
 
-def test_an_incidents_row_leads_to_its_hours_beside_the_usual_ones(visit, data):
+def test_an_incidents_row_leads_to_its_hours_beside_the_usual_ones(visit, data, no_graphs):
     found = lk.study(data / "logs" / "dispatch-911.csv.gz", time="time")
     chart = found.incidents.plot().to_dict()
     (lines,) = next(rows for rows in chart["datasets"].values() if "hour" in rows[0])
     first = (datetime(2016, 5, 1) - found.incidents.start) // timedelta(hours=1)
     assert sum(lines["calls"][first : first + 24]) == 136
     assert lines["calls"][first + 20] == 0 < lines["usual"][first + 20]
-    chapter = visit(found).locator("section", has_text="Outages and unusual hours")
+    chapter = visit(found.incidents)
     chapter.locator("tr", has_text="2016-05-01").first.get_by_role("button").click()
     expect(chapter.locator("figure.chart")).not_to_contain_text("Jul")
 
