@@ -1,4 +1,3 @@
-import gc
 import json
 import os
 import signal
@@ -21,7 +20,6 @@ FIRST = {"test_spark.py": 0, "test_public.py": 1}
 def pytest_configure():
     # A shell has its background jobs ignore Ctrl-C, which some tests press.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    gc.set_threshold(200_000)  # as the command does
 
 
 def pytest_collection_modifyitems(items):

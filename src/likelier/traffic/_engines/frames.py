@@ -101,7 +101,7 @@ def _sort_by_words(frame: pl.DataFrame, key: str, order: Sequence[str]) -> pl.Da
         run=np.cumsum(~np.append(False, tied)[at])
     )
     places[at] = places[at][ties.select(pl.arg_sort_by("run", *order[1:])).to_series().to_numpy()]
-    rest = frame.drop(key, "start")[places]
+    rest: pl.DataFrame = frame.drop(key, "start")[places]
     return rest.with_columns(pl.Series(key, keys), start=times).select(frame.columns)
 
 
