@@ -25,6 +25,7 @@ import likelier as lk
 from ._calendar_series import DECILES, chronos, first_group, held_out, second_group
 from ._measure import table
 
+LEVELS = [0.025, 0.1, 0.9, 0.975]
 COLUMNS = ["Loss over Chronos-2's", "Times as fast", "Steps held", "Weekly totals held"]
 
 
@@ -40,7 +41,7 @@ def held(bounds, actual):
 
 
 def measure(case):
-    deciles, steps, weeks, cpu, levels = [], [], [], 0.0, [0.025, 0.1, 0.9, 0.975]
+    deciles, steps, weeks, cpu = [], [], [], 0.0
     for origin, actual in zip(case.origins, case.actual(), strict=True):
         start = time.process_time()
         found = lk.forecast(
@@ -50,11 +51,11 @@ def measure(case):
         )
         deciles.append([found.quantile(level)[-case.horizon :] for level in DECILES])
         cpu += time.process_time() - start
-        steps += [*held([found.quantile(level)[-case.horizon :] for level in levels], actual)]
+        steps += [*held([found.quantile(level)[-case.horizon :] for level in LEVELS], actual)]
         totals = np.where(found.mean[-case.horizon :] == 0, np.nan_to_num(actual), actual)
         paths = found.paths()[:, -case.horizon :].reshape(1000, -1, 7 * case.day).sum(axis=2)
         weeks += [
-            *held(np.quantile(paths, levels, axis=0), totals.reshape(-1, 7 * case.day).sum(1))
+            *held(np.quantile(paths, LEVELS, axis=0), totals.reshape(-1, 7 * case.day).sum(1))
         ]
     theirs, seconds = chronos(case) or (np.full_like(deciles, np.nan), np.nan)
     loss = pinball(np.array(deciles), case.actual()) / pinball(theirs, case.actual())

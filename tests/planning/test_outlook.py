@@ -116,8 +116,18 @@ def test_the_scorecard_equals_a_count_by_hand(steady, tmp_path):
     assert card.coverage80 == pytest.approx(np.mean((low <= calls) & (calls <= high)))
     assert card.baseline_error == pytest.approx(np.abs(hours[-336:][: card.hours] - calls).mean())
     assert card.days["calls"][:6].to_list() == calls[:144].reshape(6, 24).sum(axis=1).tolist()
+    worst = np.abs(np.add.reduceat(mean - calls, np.arange(0, 168, 24))).argmax()
+    assert card.summary().findings[1].facts["when"] == date(2024, 1, 29) + timedelta(int(worst))
     stale = lk.study(steady.select("time").head(5000), previous=tmp_path)
     assert (stale.scorecard, stale.notes[-1].key) == (None, "studies.no_scorecard")
+
+
+def test_calls_without_times_of_day_are_scored_by_the_day(steady, tmp_path):
+    dated = steady.select(pl.col("time").dt.date())
+    lk.study(dated.filter(pl.col("time") < date(2024, 1, 29))).write_tables(tmp_path)
+    card = lk.study(dated, previous=tmp_path).scorecard
+    assert card.error == pytest.approx((card.days["forecast"] - card.days["calls"]).abs().mean())
+    assert "calls an open day on average" in card.summary().findings[-1]
 
 
 @pytest.mark.parametrize(

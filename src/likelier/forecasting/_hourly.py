@@ -89,7 +89,9 @@ class SumForecast(Prediction):
         far = hours + self._skip > 8 * HOURS_A_WEEK
         first, busiest = times[0].item(), moment(times[at].item(), year=far)
         start = moment(first, year=far) if first.hour else day(first, year=far)
-        before = self._earlier(HOURS_A_WEEK) if self._skip < HOURS_A_WEEK else None
+        # Whole weeks compare from any day on.
+        alike = HOURS_A_WEEK if hours % HOURS_A_WEEK else HOURS_A_DAY
+        before = self._earlier(alike) if self._skip < HOURS_A_WEEK else None
         findings = [
             _text.calls_ahead(span, start, total, before, weekly=self._weekly, given=self._given),
             _text.busiest_hour(busiest, peak),

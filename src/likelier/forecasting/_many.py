@@ -23,6 +23,7 @@ from likelier.core import (
 from . import _text
 from ._backtest.rolling import Backtests, trials
 from ._borrowing import shared_contexts
+from ._calendar._text import holidays_ahead
 from ._forecast import Forecast
 from ._format1 import migrate_forecasts
 from ._input.holidays import Holidays
@@ -119,6 +120,7 @@ class Forecasts(Result):
         table, changes = series_table(ranked, each, levels=levels)
         blocks: list[Block] = [table]
         findings += changes
+        findings += [_text.for_series([largest], x) for x in holidays_ahead(first._special)]
         if tried:
             verdict = tried.summary()
             findings, blocks = [*findings, *verdict.findings], [*blocks, *verdict.blocks]

@@ -24,6 +24,7 @@ from likelier.core import (
 from . import _plot
 from ._arrays import Floats
 from ._input.opening_hours import unread
+from ._input.resampling import closed_steps
 from ._input.series import Series, check_count
 from ._input.time_grid import TimeGrid, Times
 from ._intervals.copula import Copula
@@ -184,7 +185,7 @@ class Prediction(Result):
         if first < 0 or series.levels or series.grid.unit == "number":
             return None
         values = series.values[first : first + steps]
-        total = float(np.where(self.mean == 0, np.nan_to_num(values), values).sum())
+        total = float(values[~closed_steps(series, first, first + steps)].sum())
         return Earlier(total, self._stretch(first)) if total > 0 else None
 
     def _peak(self) -> tuple[int, Estimate]:

@@ -60,7 +60,7 @@ def against_earlier(total: Estimate, earlier: Earlier) -> str:
     return (
         f"That is {way if abs(change) >= 0.005 else 'about the same as'} the "
         f"{format_cell(earlier.value)} of {earlier.when}"
-        f"{'' if sure or abs(change) < 0.005 else ', but the interval allows for no change'}."
+        f"{'' if sure or abs(change) < 0.005 else ', though the difference may be chance'}."
     )
 
 
@@ -132,11 +132,10 @@ def rivals(
         return (
             f"{how} did worse than the {best}, whose error was {_less(errors[best], own)}{chance}."
         )
-    others = [name for name in errors if name != method]
-    gains = listed(f"{_less(own, errors[name])} than the {name}" for name in others)
-    leads = "Each lead" if len(unsure) == len(others) else None
-    leads = leads or f"Its lead over {listed(f'the {name}' for name in unsure)}"
-    return f"{how} erred {gains}.{f' {leads} may be chance.' * bool(unsure)}"
+    beaten = [name for name in errors if name != method and name not in unsure]
+    gains = listed(f"{_less(own, errors[name])} than the {name}" for name in beaten)
+    chance = f"Its lead over {listed(f'the {name}' for name in unsure)} may be chance."
+    return " ".join([f"{how} missed by {gains}."] * bool(beaten) + [chance] * bool(unsure))
 
 
 def _less(error: float, other: float) -> str:

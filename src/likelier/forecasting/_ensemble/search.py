@@ -47,13 +47,14 @@ FEWEST_TO_TRANSFORM = 50
 
 @dataclass(frozen=True)
 class Family:
-    """Models that differ only in their non-seasonal orders."""
+    """Models that differ only in their non-seasonal orders, and the fewest values they take."""
 
     orders: tuple[Order, ...]
     seasonal: tuple[SeasonalOrder, ...] = ()
     profile: int = 0
     trend: tuple[int, ...] = ()
     waves: tuple[tuple[float, int], ...] = ()
+    fewest: int = 0
 
 
 def search(
@@ -79,7 +80,7 @@ def search(
     # A short series' errors cannot tell the families apart, so a test decides on the trend.
     trending = not seasons and len(series.seen) < FEWEST_TO_TRANSFORM and _kpss(series.seen) > KPSS
     for family in families:
-        if trending and family.trend != (1,):
+        if (trending and family.trend != (1,)) or len(series.seen) < family.fewest:
             continue
         shapes = [Orders(order, family.seasonal, family.profile) for order in family.orders]
         fits = [_fit(series, start, orders, family, first, orders.guess()) for orders in shapes]
@@ -151,6 +152,8 @@ def _plain_families() -> Iterator[Family]:
     yield Family(_STATIONARY, trend=(0,))
     yield Family(_INTEGRATED)
     yield Family((*_SMOOTHING, _WALK), trend=(1,))
+    # Holt's method, whose slope changes.
+    yield Family(((0, 2, 2),), fewest=FEWEST_TO_TRANSFORM)
 
 
 def _seasonal_families(s: int) -> Iterator[Family]:

@@ -11,7 +11,7 @@ from .member import Member
 
 # The power of the inverse error, over the root of the number of outcomes.
 SHARPNESS, NOISY_SHARPNESS = 0.4, 1.0
-# The power between the two groups gains 1 with each so many outcomes, up to a limit.
+# The power between the two groups is 1 at so many outcomes, and grows as their square to a limit.
 OUTCOMES_A_POWER, MOST_POWER = 50.0, 10.0
 # The outcomes at which a band of leads' own errors count for as much as those of all leads.
 LEAD_CREDIBILITY = 30.0
@@ -43,7 +43,9 @@ def weigh(errors: Floats, past: PastForecasts, members: Sequence[Member], *, noi
     for group in (x for x in (flattered, ~flattered) if x.any()):
         best = logs[group].min(axis=0)
         within = np.exp(power * (best - logs[group]))
-        share = np.exp(min(MOST_POWER, evidence / OUTCOMES_A_POWER) * (logs.min(axis=0) - best))
+        share = np.exp(
+            min(MOST_POWER, (evidence / OUTCOMES_A_POWER) ** 2) * (logs.min(axis=0) - best)
+        )
         weights[group] = share * within / within.sum(axis=0)
     middles = np.arange(bands.shape[1]) + 0.5
     return np.array([np.interp(places, middles, row) for row in weights / weights.sum(axis=0)])

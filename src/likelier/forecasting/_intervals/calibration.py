@@ -83,12 +83,15 @@ class Calibration:
         effect, drift = effect / total, drift / total
         sizes = self._scales[0]
         errors = np.clip(self.past.actual - self.past.forecasts, -WINSOR * sizes, WINSOR * sizes)
-        shares, memories = persistent_shares(errors, sizes, self.past, response)
+        # Until the week's pattern is learnt, lasting errors are mostly the weekdays', and cancel.
+        days = self.adjustment.days
+        shifts = not days or len(self.series) >= 1.25 * days.week * days.size
+        shares, memories = persistent_shares(errors, sizes, self.past, response, shifts=shifts)
         rows = [
             (share * np.maximum(1 - effect - drift, 0), np.full(steps, memory))
             for share, memory in zip(shares, memories, strict=True)
         ]
-        if days := self.adjustment.days:
+        if days:
             rows.append((effect, 1.0 - np.diff(days.day(future.steps), prepend=0).clip(0, 1)))
         # A random walk, whose variance grows as the drift's does.
         rows.append((drift, np.sqrt(np.r_[0, future.drift[:-1]] / (future.drift + _TINY))))

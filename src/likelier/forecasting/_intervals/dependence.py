@@ -14,7 +14,7 @@ OPTIMISM = 3.0
 
 
 def persistent_shares(
-    errors: Floats, sizes: Floats, past: PastForecasts, response: Floats
+    errors: Floats, sizes: Floats, past: PastForecasts, response: Floats, *, shifts: bool
 ) -> tuple[Floats, Floats]:
     """Mix AR(1) processes into the models' errors, so that sums vary as the past's did.
 
@@ -26,6 +26,8 @@ def persistent_shares(
         sizes: Their usual sizes.
         past: Their origins and leads.
         response: The models' response to a shock.
+        shifts: Whether lasting errors tell of shifts in level, of which the models know nothing.
+            Their account may then only raise the variance.
 
     Returns:
         Each process's share of the variance, and its correlation from one step to the next.
@@ -38,10 +40,9 @@ def persistent_shares(
     # A row for each length of sum, of the variance that it would have under each process alone.
     inflation = np.array([_inflation(response[:size], memories) for size in blocks])
     seen = np.array([_seen_inflation(errors, sizes, past, size) for size in blocks])
-    counts = len(past.outcomes) / np.array(blocks)
-    # The models know nothing of shifts in level, so their account may only raise the variance.
-    seen += np.maximum(inflation[:, 0] - seen, 0) * CREDIBILITY / (counts + CREDIBILITY)
-    seen *= 1 + OPTIMISM / counts
+    counts = (np.ptp(past.steps) + 1) / np.array(blocks)
+    shrunk = seen + (inflation[:, 0] - seen) * CREDIBILITY / (counts + CREDIBILITY)
+    seen = np.maximum(seen, shrunk) * (1 + OPTIMISM / counts) if shifts else shrunk
     shares = np.r_[0.6, np.full(len(memories), 0.1)]
     inflation, seen = np.vstack([inflation, np.ones(len(shares))]), np.r_[seen, 1]
     for _ in range(200):

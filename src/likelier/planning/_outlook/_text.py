@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from datetime import date
 
-from likelier.core import Sentence, counted, dates, headline, option, percent, rounded, sentence
+from likelier.core import (
+    Sentence,
+    counted,
+    dates,
+    day,
+    headline,
+    option,
+    percent,
+    rounded,
+    sentence,
+)
 
 
 def volume_notes(kept: int, hours: int, unplaced: float) -> Iterator[Sentence]:
@@ -45,12 +55,24 @@ def scored(first: date, last: date, calls: float, bias: float | None) -> str:
 
 
 @sentence
-def hourly_scores(error: float, baseline: float | None, within80: float, within95: float) -> str:
-    """Say how far off the hours were."""
+def worst_day(when: date, forecast: float, calls: float) -> str:
+    """Name the day that was furthest off."""
+    return (
+        f"It was furthest off on {day(when)}: {counted(round(calls), 'call')} came, against "
+        f"{forecast:,.0f} forecast."
+    )
+
+
+@sentence
+def hourly_scores(
+    error: float, baseline: float | None, within80: float, within95: float, unit: str
+) -> str:
+    """Say how far off the hours were, or the days of a log without times."""
     against = (
         "" if baseline is None else f", against {rounded(baseline)} for repeating the week before"
     )
     return (
-        f"It missed by {rounded(error)} calls an hour on average{against}. Its 80% intervals held "
-        f"{percent(within80)} of the hours, and its 95% intervals {percent(within95)}."
+        f"It missed by {rounded(error)} calls an open {unit} on average{against}. Its 80% "
+        f"intervals held {percent(within80)} of those {unit}s, and its 95% intervals "
+        f"{percent(within95)}."
     )

@@ -16,20 +16,24 @@ from . import _plot, _text
 
 _COLUMNS = ("time", "mean", "low80", "high80", "low95", "high95")
 _CALLS, _MEAN = pl.col("calls"), pl.col("mean")
+# A closed hour's sure zero would flatter both the error and the coverage.
+_OPEN = (_MEAN > 0) | (_CALLS > 0)
 _SCORES = {
     "hours": pl.len(),
     "forecast": _MEAN.sum(),
     "calls": _CALLS.sum(),
     "bias": pl.when(_CALLS.sum() > 0).then(_MEAN.sum() / _CALLS.sum() - 1),
-    "error": (_MEAN - _CALLS).abs().mean(),
-    "coverage80": _CALLS.is_between("low80", "high80").mean(),
-    "coverage95": _CALLS.is_between("low95", "high95").mean(),
+    "error": (_MEAN - _CALLS).abs().filter(_OPEN).mean().fill_null(0),
+    "coverage80": _CALLS.is_between("low80", "high80").filter(_OPEN).mean().fill_null(1),
+    "coverage95": _CALLS.is_between("low95", "high95").filter(_OPEN).mean().fill_null(1),
 }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scorecard(Result):
     """An earlier forecast beside the calls that came. Hours that the log lacks do not count.
+
+    Nor do closed hours, in the errors and the coverage.
 
     Attributes:
         hours: How many hours were compared.
@@ -52,32 +56,44 @@ class Scorecard(Result):
 
     def plot(self) -> Chart:
         """Chart the calls that came over the forecast and its 95% interval."""
-        return _plot.scorecard(self._hourly)
+        daily = self._dates_only
+        return _plot.scorecard(self._hourly.filter(_OPEN | (not daily)), daily=daily)
+
+    @property
+    def _dates_only(self) -> bool:
+        """Whether the calls have no times of day, so that each day's stand in its first hour."""
+        return not self._hourly.filter(_OPEN)["time"].dt.hour().sum()
 
     def summary(self) -> Section:
         """Say how far off the forecast was, in all and day by day."""
+        days, unit = self.days, "day" if self._dates_only else "hour"
         shares = dict.fromkeys(("In the 80% interval", "In the 95% interval"), ".0%")
         table = Table(
             "The earlier forecast, day by day",
-            ("Day", "Hours", "Forecast", "Calls", "Bias", "Error (calls an hour)", *shares),
+            ("Day", "Hours", "Forecast", "Calls", "Off by", "Usual miss", *shares),
             self.days.rows(),
             {
                 "Day": "%a %-d %b",
                 "Forecast": ",.0f",
                 "Calls": ",.0f",
-                "Bias": "+.0%",
-                "Error (calls an hour)": ",.1f",
+                "Off by": "+z.0%",
+                "Usual miss": ",.1f",
             }
             | shares,
-            "Bias is by how much the forecast was too high. The error is an hour's, on average.",
+            f"A plus means too high. The last three columns are of single open {unit}s.",
             name="Scorecard",
         )
-        days = self.days
+        worst = days.sort((pl.col("forecast") - _CALLS).abs(), descending=True, maintain_order=True)
         findings = [
             _text.scored(days["day"][0], days["day"][-1], float(days["calls"].sum()), self.bias),
-            _text.hourly_scores(self.error, self.baseline_error, self.coverage80, self.coverage95),
+            *[_text.worst_day(*worst.select("day", "forecast", "calls").row(0))] * (len(days) > 1),
+            _text.hourly_scores(
+                self.error, self.baseline_error, self.coverage80, self.coverage95, unit
+            ),
         ]
-        figure = Figure("The earlier forecast, and what came", self.plot, "The band holds 95%.")
+        figure = Figure(
+            "The earlier forecast, and what came", self.plot, "The band is the 95% interval."
+        )
         return Section("Scorecard", findings, [figure, table], self.notes)
 
 
@@ -113,7 +129,7 @@ def score_previous(previous: pl.DataFrame, incidents: Incidents) -> Scorecard | 
     if hourly.is_empty():
         return None
     total = hourly.select(**_SCORES).drop("forecast", "calls").row(0, named=True)
-    repeat = (pl.col("repeat") - _CALLS).abs().mean()
+    repeat = (pl.col("repeat") - _CALLS).abs().filter(_OPEN).mean()
     return Scorecard(
         **total,
         baseline_error=None if hourly["repeat"].has_nulls() else hourly.select(repeat).item(),
