@@ -3,7 +3,7 @@
 Each constant is set in turn to the value that takes it out. The figures are the change in pinball
 loss over the nine deciles, where above zero means that the constant pays, and the share of outcomes
 within the 95% intervals. The samples are every 60th series of M3 and Tourism; every 70th of M4
-Hourly, with the end of its training data held out; and every tenth origin of the development half
+Hourly, with the end of its training data held out; and every tenth origin of six development series
 of the [calendar benchmark](forecasting_calendar.md). The members' coefficients are fitted once.
 The samples are small, so a change under about 1% may be noise.
 """
@@ -41,6 +41,7 @@ TAKEN_OUT = {
     "_ensemble.search.KPSS": (NEVER, "No test for a trend"),
     "_ensemble.search.FEWEST_TO_TRANSFORM": (12, "Short series are treated like long ones"),
     "_calendar.adjustment.ODD": (NEVER, "Members learn from odd days"),
+    "_input.outliers.SPIKE": (NEVER, "Members learn from spikes"),
     "_calendar.special_days.RECURS": (NEVER, "No recurring dates"),
     "_calendar.effects.STRAY": (0, "An event is the same each time"),
 }

@@ -127,7 +127,8 @@ def test_the_copula_gives_totals_the_pasts_spread(rng):
     errors = 0.92 * rng.normal(size=(3000, 24)) + 0.39 * rng.normal(size=(3000, 1))
     steps, ones, white = np.arange(errors.size), np.ones(errors.size), np.eye(24)[0]
     past = PastForecasts(0 * ones, errors.ravel(), steps, steps % 24, ones)
-    rows = np.array(persistent_shares(errors.ravel(), ones, past, white))[:, :, None] * np.ones(24)
+    shares = persistent_shares(errors.ravel(), ones, past, white, shifts=True)
+    rows = np.array(shares)[:, :, None] * np.ones(24)
     scores = Copula(white, *rows).scores(5000, 0)
     assert scores.std(axis=0) == pytest.approx(1, abs=0.05)
     assert scores.sum(axis=1).std() == pytest.approx(errors.sum(axis=1).std(), rel=0.05)
