@@ -9,8 +9,9 @@ A page runs from top to bottom in an empty folder. Its fenced blocks are:
     ```text paragraphs=3    Only the first three paragraphs of that.
     ```text about="a|b"     Only the paragraphs and bullets that match this regular expression.
 
-An example inside <!-- --> is hidden from the reader, and draws the page's pictures. It saves them
-under the names that the page links to, and may call `screenshot`.
+An example inside <!-- --> is hidden from the reader, and runs only here, not in the tests. It
+asserts what the prose says of a report, and draws the page's pictures. It saves them under the
+names that the page links to, and may call `screenshot`.
 """
 
 import contextlib
@@ -137,7 +138,8 @@ def renew(page):
 
 def main(asked):
     known = {page.stem: page for page in PAGES if "```" in page.read_text()}
-    names = [Path(name).stem for name in asked] or list(known)
+    # The tutorials take longest and are listed last, so start from the end.
+    names = [Path(name).stem for name in asked] or list(reversed(known))
     if unknown := set(names) - set(known):
         return f"No page with examples is named {', '.join(unknown)}. Try {', '.join(known)}."
     failed = []
