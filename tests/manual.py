@@ -23,6 +23,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
@@ -55,7 +56,9 @@ class Block:
         if self.file:
             Path(self.file).write_text(self.code)
         elif self.language == "python":
-            with contextlib.redirect_stdout(printed):
+            # Notes that come as warnings are no part of the output.
+            quiet = warnings.catch_warnings(action="ignore", category=UserWarning)
+            with contextlib.redirect_stdout(printed), quiet:
                 exec(self.code, names)
         elif self.language == "sh" and (self.hidden or self.output is not None):
             printed.write(shell(self.code))

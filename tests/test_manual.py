@@ -29,7 +29,6 @@ def words(text):
 
 
 # Commands take too long to run here, so only `make manual` renews their output.
-@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("examples", pages_with("python"))
 def test_the_python_examples_print_what_is_shown(examples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
