@@ -24,7 +24,7 @@ def test_zeros_are_none():
 
 def test_medians_are_those_of_the_recorded_values():
     said = words(Column("kg", "number"), [*range(100, 131), 9000, np.nan], range(67))
-    assert said == "high kg (median 115.5, against 33 elsewhere)"
+    assert said == "high kg (median 116, against 33 elsewhere)"
 
 
 def test_a_cluster_with_nothing_recorded_is_not_described():

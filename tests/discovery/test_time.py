@@ -53,6 +53,9 @@ def test_lagged_and_same_time_links_are_found_in_a_panel(shops, method):
         "sales depends directly on ads 2 days earlier"
     )
     said = {line.key: line.facts for line in found.summary().findings}
+    assert ("ads 2 days earlier", "sales") in said["discovery.foretold"]["pairs"]
+    drawn = next(x for x in found.summary().walk() if getattr(x, "kind", "") == "graph").data()
+    assert [node for node in drawn["nodes"] if "staff" in node] == ["staff"]
     assert said["discovery.isolated"] == {"columns": ["staff"]}
     assert found.explain("ads", "staff") == "No direct link found between ads and staff."
 

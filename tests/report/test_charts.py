@@ -134,3 +134,12 @@ def test_a_damaged_copy_of_vega_is_made_anew(tmp_path, monkeypatch):
     kept.write_bytes(whole[:50] + bytes(10) + whole[60:])
     assert _vega.chart_runtime().endswith("second")
     assert _vega.chart_runtime().endswith("second")
+
+
+def test_a_long_title_under_a_chart_fits_a_phone(visit):
+    title = "Change in the rate of class = survived, against sex = female, in percentage points"
+    bars = alt.Chart(alt.InlineData([{"change": 1}])).mark_bar()
+    figure = Figure("Effect", lambda: themed(bars.encode(x=alt.X("change:Q", title=title))))
+    written = visit(Section("Effect", blocks=[figure]), width=390).locator(".role-axis-title text")
+    assert " ".join(written.locator("tspan").all_text_contents()) == title
+    expect(written).to_be_in_viewport(ratio=1)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import format_cell, percent, thread_map
+from likelier.core import percent, thread_map
 from likelier.distributions import Floats
 from likelier.tables import Column
 
@@ -122,7 +122,7 @@ class NumberProfile:
     def shifts(self) -> Shifts:
         """Name the column, and give each cluster's Cliff's delta and its median."""
         clusters = [Contrast(*row) for row in self.table.tolist()]
-        medians = [format_cell(own.median) if own.rows else "" for own in clusters]
+        medians = [_text.brief(own.median) if own.rows else "" for own in clusters]
         return Shifts(self.column.name, np.array([own.delta for own in clusters]), medians)
 
 

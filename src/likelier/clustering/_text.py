@@ -1,6 +1,6 @@
 """A clustering in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from likelier.core import (
     Stat,
@@ -16,7 +16,8 @@ from likelier.core import (
 
 METHOD_NAMES = {"autoclass": "AutoClass", "kmeans": "k-means"}
 METHODS = {
-    "autoclass": "AutoClass fits a mixture of clusters, and gives each row to its likeliest.",
+    "autoclass": "AutoClass fits a mixture of clusters, and gives each row to its likeliest. Their "
+    "stability errs high, since a resample is refitted and not searched afresh.",
     "kmeans": "k-means gives each row to the cluster whose centre is nearest.",
 }
 
@@ -52,7 +53,7 @@ def largest_stat(size: int, rows: int) -> Stat:
 
 def stable_stat(stable: int, k: int) -> Stat:
     return Stat(
-        "Stable clusters", f"{stable} of {k}", "found again in random resamples of the rows"
+        "Stable clusters", f"{stable} of {k}", "hold when refitted to random resamples of the rows"
     )
 
 
@@ -217,7 +218,7 @@ def has_value(column: str, value: float, share: float, others: float) -> str:
 
 
 def shifted(column: str, median: float, others: float) -> str:
-    own, other = _told_apart(median, others)
+    own, other = _told_apart(median, others, write=brief)
     way = "high" if median > others else "low"
     return f"{way} {column} (median {own}, against {other} elsewhere)"
 
@@ -267,9 +268,19 @@ def _against(share: float, others: float) -> str:
     return f"{percent(share)}, against {percent(others)} elsewhere"
 
 
-def _told_apart(*numbers: float) -> list[str]:
+def brief(number: float) -> str:
+    """Write a median to three digits, or to the last whole one.
+
+    Example:
+        >>> brief(0.44444), brief(46.153), brief(115.4), brief(4362.2)
+        ('0.444', '46.2', '115', '4,362')
+    """
+    return format_cell(number, ".3g" if abs(number) < 999 else "")
+
+
+def _told_apart(*numbers: float, write: Callable[[float], str] = format_cell) -> list[str]:
     """Write numbers briefly, unless that would make different ones look alike."""
-    texts = [format_cell(number) for number in numbers]
+    texts = [write(number) for number in numbers]
     if len(set(texts)) < len(set(numbers)):
         return [format_cell(number, ",.12g") for number in numbers]
     return texts

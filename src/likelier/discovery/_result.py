@@ -200,7 +200,7 @@ class Discovery(Result):
         firm = sum(is_firm(link.confidence) for link in links)
         stats = _text.link_stats(len(links), firm, counts.count, FIRM)
         stats.append(_text.rows_stat(self.rows, len(set(series.values()))))
-        chapters = [_summary.graph_chapter(self.graph, links, counts, self.method, say)]
+        chapters = [_summary.graph_chapter(series.values(), links, counts, self.method, say)]
         if self.method != "fci":
             chapters.append(_summary.playground_chapter(self.playground(), say))
         chapters.append(_summary.method_chapter(self.method, self.settings, self.bins))

@@ -1,6 +1,6 @@
 """The findings and chapters that show a learned graph."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -44,8 +44,11 @@ def findings(
         linked, unsure = ([say(n) for n in near if near[n] == sure] for sure in (True, False))
         yield _text.target_links(target, linked, unsure)
     found = [(k.a, k.b) for k in firm if target not in (k.a, k.b) and (k.a, k.b) not in required]
-    if pairs := [(say(a), say(b)) for a, b in found if series[a] != series[b]][:_MOST_NAMED]:
+    apart = [(a, b) for a, b in found if series[a] != series[b]]
+    if pairs := [(a, b) for a, b in apart if series[a] == a][:_MOST_NAMED]:
         yield _text.clearest(pairs) if target is None else _text.clearest_besides(pairs)
+    if pairs := [(say(a), b) for a, b in apart if series[a] != a][:_MOST_NAMED]:
+        yield _text.foretold(pairs)
     if lasting := sorted({series[a] for a, b in found if series[a] == series[b]}):
         yield _text.own_past(lasting)
     if alone := {*series.values()} - {target, *(series[end] for k in links for end in (k.a, k.b))}:
@@ -54,11 +57,15 @@ def findings(
 
 
 def graph_chapter(
-    graph: Graph, links: Sequence[Link], counts: EdgeCounts, method: str, say: Say
+    columns: Iterable[str], links: Sequence[Link], counts: EdgeCounts, method: str, say: Say
 ) -> Section:
-    """Give the picture, the links, how to read them, and the links that narrowly missed."""
+    """Give the picture, the links, how to read them, and the links that narrowly missed.
+
+    The picture has all the ``columns``, but of their lags only those that have a link.
+    """
     links = [replace(link, a=say(link.a), b=say(link.b)) for link in _ranked(links)]
-    shown = Graph(map(say, graph.nodes), [(link.a, link.mark, link.b) for link in links])
+    nodes = dict.fromkeys([*columns, *(end for link in links for end in (link.a, link.b))])
+    shown = Graph(nodes, [(link.a, link.mark, link.b) for link in links])
     facts = {
         frozenset((k.a, k.b)): EdgeFacts(
             k.sentence, k.confidence, k.direction, _text.evidence(k.strength, k.p_value)
@@ -79,7 +86,7 @@ def legend(links: Sequence[Link], method: str) -> Table:
     """Say what each mark in use stands for."""
     marks = sorted({link.mark for link in links}, key=lambda mark: (mark != "-->", mark))
     rows = [(f"A {mark} B", capital(_text.meaning("A", mark, "B", method))) for mark in marks]
-    return Table("Legend", ("mark", "meaning, if the direction is firm"), rows)
+    return Table("Legend", ("mark", "meaning, if the mark is right"), rows)
 
 
 def playground_chapter(playground: Widget, say: Say) -> Section:

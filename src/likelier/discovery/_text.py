@@ -144,8 +144,12 @@ def link_stats(links: int, firm: int, resamples: int, least: float) -> list[Stat
         return [Stat("Direct links", f"{links:,}", "not checked by resampling" if links else "")]
     trials = f"{counted(resamples, 'random resample')} of the rows"
     return [
-        Stat("Firm links", f"{firm:,}", f"found again in at least {percent(least)} of {trials}"),
-        Stat("Unsure links", f"{links - firm:,}", "found again less often"),
+        Stat(
+            "Firm links",
+            f"{firm:,}",
+            f"pairs of columns linked in at least {percent(least)} of {trials}",
+        ),
+        Stat("Unsure links", f"{links - firm:,}", "linked in fewer"),
     ]
 
 
@@ -174,6 +178,11 @@ def clearest_besides(pairs: Pairs) -> str:
 def _joining(pairs: Pairs) -> str:
     joined = listed(f"{a} with {b}" for a, b in pairs)
     return f"links join {joined}" if len(pairs) > 1 else f"link joins {joined}"
+
+
+@headline
+def foretold(pairs: Pairs) -> str:
+    return f"Across time, the clearest {_joining(pairs)}."
 
 
 @sentence

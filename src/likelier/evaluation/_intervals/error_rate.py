@@ -58,7 +58,7 @@ class ErrorInterval(Result):
     def summary(self) -> Section:
         """State the interval."""
         caption = "Errors on other test sets of this size, if the true error equals the estimate."
-        figure = Figure("Distribution of errors", self.plot, caption)
+        figure = Figure("Distribution of errors", self.plot, caption, lead=True)
         return Section("Error rate", [self.sentence()], [figure], self.notes)
 
 

@@ -35,6 +35,13 @@ function withSafeLabels(spec) {
   return JSON.parse(JSON.stringify(spec), padded);
 }
 
+/** Break the title under a chart into lines, where it is wider than a phone. */
+function withWrappedTitles(spec) {
+  const lines = (title) => title.match(/\S.{0,32}(?=\s|$)|\S+/g);
+  const wrapped = (key, value) => (key === "x" && value?.title?.length > 33 ? { ...value, title: lines(value.title) } : value);
+  return JSON.parse(JSON.stringify(spec), wrapped);
+}
+
 /** Tell whether cutting has made two labels of an axis or a legend alike. */
 function labelsCollide(canvas) {
   return [...canvas.querySelectorAll(".role-axis-label, .role-legend-entry")].some((guide) => {
@@ -91,7 +98,7 @@ async function drawChart(figure, spec) {
   const least = spec.usermeta?.leastWidth ?? 0;
   const unfit = (width) => spec.width === "container" && Object.assign(spec, { width, autosize: "pad" });
   if (least && least + config.axisDiscrete.labelLimit > canvas.clientWidth) unfit(least);
-  const embed = () => vegaEmbed(canvas, withSafeLabels(spec), { actions: false, renderer: "svg", config, tooltip: () => {} });
+  const embed = () => vegaEmbed(canvas, withSafeLabels(narrow ? withWrappedTitles(spec) : spec), { actions: false, renderer: "svg", config, tooltip: () => {} });
   let drawn = await embed();
   if (labelsCollide(canvas)) {
     // Whole labels may leave the marks no room, so the chart grows and scrolls.
