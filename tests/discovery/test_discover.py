@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 
 import likelier as lk
-from likelier.core import as_text
 from likelier.discovery import finished
 from likelier.discovery._boss import search
 from likelier.discovery._boss.scores import Scorer
@@ -76,7 +75,8 @@ def test_bins_are_shown_and_find_a_curve():
     assert lk.discover(table).graph.edges == ()
     found = lk.discover(table, bins={"x": [-0.5, 0.5], "y": 2})
     assert found.graph.edges == (("x", "---", "y"),)
-    assert "< -0.5; -0.5 to 0.5; >= 0.5" in as_text(found.summary())
+    *_, ranges = found.summary().walk()
+    assert ("x", "< -0.5; -0.5 to 0.5; >= 0.5") in ranges.rows
     assert found.network.variables["x"].states == ("< -0.5", "-0.5 to 0.5", ">= 0.5")
 
 
