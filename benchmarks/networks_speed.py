@@ -9,7 +9,10 @@ of the bnlearn repository that pgmpy ships.
 | first | 5 leaves | All marginals, from a network that has not been compiled | 5 times on munin |
 | further | 5 other leaves | All marginals again, as the mean of three such questions | 10 times |
 | much evidence | 100 variables | All marginals, as a first question | |
-| one variable | 5 leaves | One marginal, as a first question | |
+| one variable | 5 leaves | One marginal, as a first question | 5 times on munin |
+
+For one variable, nearly all of our time goes to numbering the network and planning the sums, which
+is done in Python. Compiling that would add seconds to the first question on each machine.
 
 munin1 is left out, since pyAgrum needs over a minute for each question to it.
 """
@@ -56,9 +59,10 @@ def compare(name):
         return [engine.posterior(node) for node in list(map(names.index, targets)) or model.nodes()]
 
     def first(given, *targets):
+        repeats = 20 if targets else 2
         return (
-            cpu_seconds(lambda: lk.Network(net.variables).ask(*targets, given=given)),
-            cpu_seconds(lambda: theirs(gum.LazyPropagation(model), given, targets), 2),
+            cpu_seconds(lambda: lk.Network(net.variables).ask(*targets, given=given), repeats),
+            cpu_seconds(lambda: theirs(gum.LazyPropagation(model), given, targets), repeats),
         )
 
     times = {"first": first(five)}

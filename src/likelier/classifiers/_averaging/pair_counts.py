@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 from likelier.distributions import count_cells
 
 from .._arrays import Codes, Evidence, Floats, Indices
@@ -109,7 +109,7 @@ def score_links(
             information[child, parent] = information[parent, child]
 
 
-@kernel
+@subroutine
 def _log_rising_factorial(start: float, count: float, unit: float) -> float:
     """Return the log of start (start + 1) ... (start + count - 1), each factor over ``unit``."""
     if count > 16 or count % 1:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 
 from .._arrays import Flags, Floats, Indices
 from .splits import GAP, L2_PENALTY, BinnedRows, Candidates, Places, best_split, fill_histogram
@@ -193,7 +193,7 @@ def _grow(
     return len(low)
 
 
-@kernel
+@subroutine
 def _fill_values(
     tree: _Tree, size: int, rows: Places, derivatives: Floats, rate: float, values: Floats
 ) -> None:
@@ -233,14 +233,14 @@ def _add_leaves(
             scores[row, k] += values[nodes[row], k]
 
 
-@kernel
+@subroutine
 def _left_share(tree: _Tree, node: int) -> float:
     return float(tree.high[tree.child[node]] - tree.low[node]) / float(
         tree.high[node] - tree.low[node]
     )
 
 
-@kernel
+@subroutine
 def _record(
     tree: _Tree, size: int, sizes: Indices, values: Floats, made: Splits, first: int, gains: Floats
 ) -> None:

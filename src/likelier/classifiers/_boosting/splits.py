@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 
 from .._arrays import Flags, Floats, Indices
 
@@ -132,7 +132,7 @@ def best_split(
     return best_gain, best_column
 
 
-@kernel
+@subroutine
 def _sort_labels(cells: Floats, order: NDArray[np.uint8], means: Floats) -> None:
     """Sort bins by their mean gradients, in which order the best split lies (Fisher 1958)."""
     for end in range(len(order)):

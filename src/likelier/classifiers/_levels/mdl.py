@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from likelier.core import kernel
+from likelier.core import kernel, subroutine
 
 from .._arrays import Flags, Floats
 
@@ -39,7 +39,7 @@ def cut_by_class(counts: Floats, opens: Flags) -> None:
             low = high
 
 
-@kernel
+@subroutine
 def _xlogx(count: float) -> float:
     return count * math.log(count) if count > 0 else 0.0
 
@@ -69,7 +69,7 @@ def _best_cut(counts: Floats, low: int, high: int) -> int:
     return best
 
 
-@kernel
+@subroutine
 def _entropy(counts: Floats, low: int, high: int) -> tuple[float, float, int]:
     """Return a range's rows, their entropy in nats, and the number of classes among them."""
     rows, total, present = 0.0, 0.0, 0
@@ -81,7 +81,7 @@ def _entropy(counts: Floats, low: int, high: int) -> tuple[float, float, int]:
     return rows, (_xlogx(rows) - total) / rows, present
 
 
-@kernel
+@subroutine
 def _passes_mdl(counts: Floats, low: int, cut: int, high: int) -> bool:
     n, entropy, k = _entropy(counts, low, high)
     n_1, entropy_1, k_1 = _entropy(counts, low, cut)

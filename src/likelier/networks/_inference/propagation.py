@@ -11,7 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from likelier.core import kernel
+from likelier.core import lean_kernel, subroutine
 
 from .junction_tree import JoinTree
 from .model import Codes, Floats
@@ -77,7 +77,7 @@ class Workspace:
                 _trace(tree.joins[join], tree.axes, *memory, draws, codes)
 
 
-@kernel
+@subroutine
 def _lay_out(axes: Integers, first: int, last: int, offsets: Offsets) -> int:
     """List, in C order, where each combination of some axes lies in each of the two nodes."""
     offsets[0, 0] = offsets[1, 0] = 0
@@ -90,7 +90,7 @@ def _lay_out(axes: Integers, first: int, last: int, offsets: Offsets) -> int:
     return length
 
 
-@kernel
+@lean_kernel
 def _propagate(
     joins: Integers,
     axes: Integers,
@@ -127,7 +127,7 @@ def _propagate(
             _distribute(joins[join], axes, values, offsets, where, scales, out, beliefs)
 
 
-@kernel
+@subroutine
 def _collect(
     join: Integers,
     axes: Integers,
@@ -164,7 +164,7 @@ def _collect(
     return total
 
 
-@kernel
+@subroutine
 def _distribute(
     join: Integers,
     axes: Integers,
@@ -202,7 +202,7 @@ def _distribute(
             beliefs[line + column] = 0.0
 
 
-@kernel
+@lean_kernel
 def _trace(
     join: Integers,
     axes: Integers,
