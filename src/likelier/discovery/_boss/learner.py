@@ -80,7 +80,7 @@ class ScoreBased:
         if found.filled:
             filled, arcs = found.filled
             drawn, seen = gibbs_sweep(filled.take(rows), drawn.gaps, arcs, rng), _seen(drawn)
-        scorer = Scorer.of(drawn, self.score, self.penalty, seen)
+        scorer = Scorer.of(drawn, self.score, self.penalty, seen, found.candidates)
         arcs = self._search(
             scorer, _RESAMPLE_MOVES * self.effort, 1, rng, deadline, pairs=found.candidates
         )

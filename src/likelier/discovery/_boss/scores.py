@@ -95,9 +95,15 @@ class Scorer(NamedTuple):
     terms: ScoreTerms
 
     @classmethod
-    def of(cls, sample: Sample, score: str, penalty: float, seen: Floats) -> "Scorer":
-        """Index a sample with no gaps; ``seen`` is the share of each column that was not drawn."""
+    def of(
+        cls, sample: Sample, score: str, penalty: float, seen: Floats, pairs: Flags | None = None
+    ) -> "Scorer":
+        """Index a sample with no gaps; ``seen`` is the share of each column that was not drawn.
+
+        A search among few ``pairs`` gets a small cache, which stays near the processor.
+        """
         columns, rows = sample.values.shape
+        room = 400 * (columns**2 if pairs is None else columns + int(pairs.sum()))
         counts = np.arange(rows + 1.0)
         terms = ScoreTerms(
             parameter=penalty * math.log(rows) / 2,
@@ -106,7 +112,7 @@ class Scorer(NamedTuple):
             most_cells=min(max(4 * rows, 1024), MOST_CELLS),
             n_log_n=np.rint(UNIT * counts * np.log(counts.clip(1))).astype(np.int64),
             keys=np.random.default_rng(0).integers(-(2**63), 2**63, 2 * columns + 1),
-            cache=np.zeros(1 << min(columns + 5, (400 * columns**2).bit_length(), 22), np.int64),
+            cache=np.zeros(1 << min(columns + 5, room.bit_length(), 22), np.int64),
             gammas=np.zeros(1 << 16, np.int64),
         )
         return cls(CountIndex.of(sample.codes(), sample.sizes), _moments(sample), terms)

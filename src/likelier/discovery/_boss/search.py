@@ -111,7 +111,7 @@ class _ParallelSearch:
     ) -> "_ParallelSearch":
         size, nobody = len(constraints.allowed), np.zeros_like(constraints.allowed)
         free = packed(nobody)
-        gains = np.zeros(1 << min(size + 6, (100 * size**2).bit_length(), 21), np.int64)
+        gains = np.zeros(len(scorer.terms.cache) // 2, np.int64)
         room = free[0], np.empty((2, size), np.int64)
         families = enumerate(np.flatnonzero(parents).tolist() for parents in start.T)
         scores = [scorer.units(child, parents) - cost * len(parents) for child, parents in families]

@@ -104,7 +104,7 @@ class RowReader:
                 failing = fault.rows.fill_null(False) & usable
                 usable = usable if fault.used else usable & ~failing
                 remarks.append(_remarks(cells.filter(failing), fault))
-        return Typed(rows.filter(usable), pl.concat(remarks))
+        return Typed(rows if usable.all() else rows.filter(usable), pl.concat(remarks))
 
     @property
     def _whole_rows(self) -> bool:
