@@ -110,6 +110,11 @@ def test_costs_amount_to_a_threshold_and_the_claims_are_the_confusion_matrix_s(l
     assert hits > misses
 
 
+def test_a_model_that_saves_nothing_at_the_costs_given_needs_attention():
+    found = classify(TABLE.drop("size"), target="kind", cost={0: 100}, folds=3)
+    assert facts(found)["no_saving"] == {"answer": "0"}
+
+
 def test_titanic_beats_its_baseline_by_sex_and_class(data):
     found = classify(data / "tables" / "titanic.csv", target="class")
     assert found.assessment.error.high < 0.26 < found.assessment.baseline_error

@@ -135,10 +135,18 @@ def cost_stats(cost: float, answer: str, baseline: float) -> list[Stat]:
 
 @headline
 def mean_cost(cost: float, answer: str, baseline: float) -> str:
-    change = f"{percent(abs(cost / baseline - 1))} {'less' if cost <= baseline else 'more'}"
+    change = f"{percent(1 - cost / baseline)} less"
     return (
         f"On held-out rows, which it had not learned from, the model's errors cost {change} than "
         f"those of always answering {answer!r}, the cheapest fixed answer."
+    )
+
+
+@alert
+def no_saving(answer: str) -> str:
+    return (
+        "On held-out rows, which it had not learned from, the model's errors cost no less than "
+        f"those of always answering {answer!r}."
     )
 
 

@@ -1,5 +1,6 @@
 """Learning to predict a column of classes, and saying how well that works."""
 
+import math
 from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, replace
@@ -105,11 +106,13 @@ class Classification(FittedTarget):
         costs = np.array([cost[name] for name in found.classes]) / found.error.rows
         spent = float(costs @ (found.class_rows - found.confusion.diagonal()))
         at_stake = costs * found.class_rows
-        facts = spent, found.classes[at_stake.argmax()], float(at_stake.sum() - at_stake.max())
+        answer, fixed = found.classes[at_stake.argmax()], float(at_stake.sum() - at_stake.max())
+        saves = spent < fixed and not math.isclose(spent, fixed)
+        verdict = _text.mean_cost(spent, answer, fixed) if saves else _text.no_saving(answer)
         return replace(
             assessed,
-            findings=[_text.mean_cost(*facts), *assessed.findings[1:]],
-            stats=[*_text.cost_stats(*facts), *assessed.stats[2:]],
+            findings=[verdict, *assessed.findings[1:]],
+            stats=[*_text.cost_stats(spent, answer, fixed), *assessed.stats[2:]],
         )
 
 
