@@ -170,7 +170,7 @@ def test_closed_hours_flatter_neither_the_miss_nor_the_coverage(rng):
     ("errors", "unsure", "said"),
     [
         ({"a": 1, "b": 2, "c": 4}, [], "It missed by 50% less than the b and 75% less than the c."),
-        ({"a": 1, "b": 2, "c": 4}, ["b"], "Its lead over the b may be chance."),
+        ({"a": 1, "b": 2, "c": 4}, ["b"], "no worse than the b, but any lead may be chance."),
         ({"b": 3, "a": 4, "c": 5}, ["c"], "It did worse than the b, whose error was 25% less."),
     ],
 )

@@ -160,6 +160,8 @@ def test_levels_that_are_read_by_day_get_no_forecast_at_night(rng):
     assert np.isnan(found.interval()[0][:14]).all()
     assert found.summary().findings[0].facts["total"].mean == pytest.approx(15, abs=0.5)
     assert "get no forecast" in found.notes[-1]
+    with pytest.raises(lk.LikelierError, match="longer horizon"):
+        found.update(rows[-1:], horizon=3)
 
 
 def test_a_lone_surge_is_not_repeated_but_a_weekly_one_is(call_rate, rng):

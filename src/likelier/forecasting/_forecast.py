@@ -15,6 +15,7 @@ from likelier.core import (
     Stat,
     Table,
     checked_seed,
+    option,
     percent,
     plain,
     rounded,
@@ -29,6 +30,7 @@ from ._calendar.adjustment import DayEffect
 from ._ensemble.member import Member
 from ._ensemble.search import KINDS
 from ._format1 import BoxCox, migrate_forecast
+from ._input.opening_hours import unread
 from ._input.outliers import without_outliers
 from ._input.reading import read_more
 from ._input.schema import TableSchema
@@ -88,6 +90,11 @@ class Forecast(Prediction):
         seed: int,
         notes: list[str],
     ) -> Self:
+        if unread(series, horizon).all():
+            raise LikelierError(
+                f"The next {series.grid.span(horizon)} of {series.name} fall at times when the "
+                f"history has no values. Give a longer {option('horizon')}."
+            )
         (forecast,) = method.rolling(series, np.array([len(series)]), horizon)
         members, found = method.ensemble.members, method.calibrated(series, forecast)
         weights: dict[str, float] = {}
@@ -150,6 +157,7 @@ class Forecast(Prediction):
         grid, earlier = series.grid, self._earlier(self._period)
         span, when = self._stretch(len(series)), grid.label(len(series) + at)
         when = when if self._schema or grid.unit != "number" else f"position {when}"
+        span += ", at the times that are read" * bool(np.isnan(self.mean).any())
         whole, round_peak = series.whole and total.mean >= 10, series.whole and peak.mean >= 10
         findings: list[str] = [
             _text.total_ahead(span, total, whole=whole, averaged=series.levels),

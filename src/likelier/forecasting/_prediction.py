@@ -198,7 +198,7 @@ class Prediction(Result):
         grid = self._series.grid
         columns = (grid.column(self.times).to_list(), self.mean, *self.interval())
         names = ("Time", "Expected", "Low (95%)", "High (95%)")
-        rows = list(zip(*columns, strict=True))
+        rows = [row for row in zip(*columns, strict=True) if not math.isnan(row[1])]
         formats = {"Time": grid.format} | dict.fromkeys(names[1:], self._spec(self._marginals.mean))
         return Table(
             f"{capital(grid.noun)} by {grid.noun}",

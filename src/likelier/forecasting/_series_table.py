@@ -28,11 +28,12 @@ def series_table(
             clear |= {} if figure.low <= before.value <= figure.high else {key: change}
         when = one._series.grid.column(one.times)[at] if peak.mean else None
         rows.append((key, *figure, change, when, peak.mean, tried and tried._share(MODEL)))
+    smallest = next((row[1:4] for row in reversed(rows) if any(row[1:4])), [0])
     formats = {
         "Series": "",
         **dict.fromkeys(
             ("Average" if levels else "Total", "Low (95%)", "High (95%)"),
-            first._spec(np.array(rows[-1][1:4])),
+            first._spec(np.array(smallest)),
         ),
         "Change": "+z.0%",
         f"Highest {grid.noun}": grid.format,

@@ -134,7 +134,8 @@ def rivals(
         )
     beaten = [name for name in errors if name != method and name not in unsure]
     gains = listed(f"{_less(own, errors[name])} than the {name}" for name in beaten)
-    chance = f"Its lead over {listed(f'the {name}' for name in unsure)} may be chance."
+    close = listed(f"the {name}" for name in unsure)
+    chance = f"It {'also ' * bool(beaten)}did no worse than {close}, but any lead may be chance."
     return " ".join([f"{how} missed by {gains}."] * bool(beaten) + [chance] * bool(unsure))
 
 

@@ -137,13 +137,15 @@ class Backtest(Result):
 
     def blocks(self) -> list[Table | Figure]:
         """Return the scores, and their chart."""
-        rows = [
+        rows: list[tuple[object, ...]] = [
             (capital(self._name(one)), error, self._share(one), held)
             for one, error, held in self.scores.select("method", "mae", "coverage").rows()
         ]
-        columns = ("Method", "Usual miss", "As a share of the mean", "95% interval held")
+        columns = ["Method", "Usual miss", "As a share of the mean", "95% interval held"]
         places = 2 - math.floor(math.log10(self.scores["mae"][0] or 1))
         formats = {columns[1]: f",.{max(places, 0)}f", columns[2]: ".1%", columns[3]: ".0%"}
+        if not self._level:
+            columns, rows = columns[:2] + columns[3:], [row[:2] + row[3:] for row in rows]
         caption = (
             "Each trial forecast a stretch of the past from the values before it alone. The usual "
             f"miss is that of one {self._series.grid.noun}, on average."
