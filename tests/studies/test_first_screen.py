@@ -171,3 +171,18 @@ def test_spare_channels_at_one_site_do_not_hide_what_another_lacks():
     needed = dict(found.network.sites.select("site", "planned").rows())
     figures = {stat.label: stat.value for stat in found.summary().stats}
     assert figures["Channels to add"] == str(needed["1"] - 1) != "0"
+
+
+def test_a_log_of_dates_has_an_outage_of_its_missing_days_and_no_word_of_hours():
+    days = pl.date_range(date(2024, 1, 1), date(2024, 2, 4), eager=True)
+    days = days.filter(~days.is_between(date(2024, 1, 16), date(2024, 1, 17)))
+    found = lk.study(
+        pl.DataFrame({"date": days.sample(200 * len(days), with_replacement=True, seed=0)})
+    )
+    (outage,) = found.incidents.spells.rows(named=True)
+    assert (outage["start"].day, outage["end"].day, outage["usual"]) == (
+        16,
+        18,
+        pytest.approx(400, rel=0.2),
+    )
+    assert not re.search(r"closed|Usual peak", f"{found} {found.behaviour}")

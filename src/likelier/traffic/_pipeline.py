@@ -204,8 +204,6 @@ def _reading(log: _Log, outline: _Outline, measured: _Measured, coverage: Covera
     aside = rejects.set_aside(found, outline.span, measured.late, inputs)
     read = sum(int(part["rows"].sum()) for part in (found["days"], found["remarks"].remove("used")))
     report = measured.rows if isinstance(measured.rows, Report) else None
-    at_midnight = (measured.totals["arrivals"]["max_local"] % DAY == 0).all()
-    dateless = at_midnight and coverage.first < coverage.last
     first, last = as_datetime(coverage.first), as_datetime(coverage.last)
     return Reading(
         files=opened.files,
@@ -219,9 +217,9 @@ def _reading(log: _Log, outline: _Outline, measured: _Measured, coverage: Covera
         calls=int(measured.totals["group"]["calls"].sum()),
         first=first,
         last=last,
-        only_dates=report.step == DAY if report else dateless,
+        only_dates=report.step == DAY if report else coverage.only_dates,
         step=report.step // MINUTE if report else None,
-        could_add=tuple(advice.could_add(schema, sample, only_dates=dateless)),
+        could_add=tuple(advice.could_add(schema, sample, only_dates=coverage.only_dates)),
         _facts=schema.facts,
         _guesses=advice.guessed_options(schema, (first, last)),
         _rejects=rejects.Rejects(RowReader(schema), inputs, outline.span, measured.rows.late),

@@ -9,7 +9,7 @@ _MOST_STATS = 5
 _ENOUGH_HEADLINES = 3
 # Beside a decision, these only repeat a figure or tell of the method.
 _SUPPORTING = ("forecasting.calls_ahead", "planning.checked")
-_BUSIEST_HOUR = "forecasting.busiest_hour"
+_ON_HOURS = ("forecasting.busiest_hour", "forecasting.closed")
 _TOTALS = 4  # the columns of the forecast's days that come before their busiest hours
 
 
@@ -37,13 +37,16 @@ def overview(
 
 def without_hours(forecast: Section) -> Section:
     """Keep what is true of a forecast whose calls have dates, but no times of day."""
-    findings = [line for line in forecast.findings if getattr(line, "key", "") != _BUSIEST_HOUR]
+    findings, notes = (
+        [line for line in lines if getattr(line, "key", "") not in _ON_HOURS]
+        for lines in (forecast.findings, forecast.notes)
+    )
     days = [
         replace(block, columns=block.columns[:_TOTALS], rows=[row[:_TOTALS] for row in block.rows])
         for block in forecast.blocks
         if isinstance(block, Table) and block.lead
     ]
-    return replace(forecast, findings=findings, blocks=days, stats=forecast.stats[:1])
+    return Section(forecast.title, findings, days, notes, forecast.stats[:1])
 
 
 def in_the_background(chapter: Section) -> Section:

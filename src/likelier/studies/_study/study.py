@@ -124,12 +124,9 @@ class Study(Result):
 
     def summary(self) -> Section:
         """Put the decision first, then the stages behind it, then how the log was read."""
-        reading, stages = self.reading, (self.service, self.staffing, self.queue, self.forecast)
-        service, staffing, queue, forecast = (
-            stage.summary() if stage else None for stage in stages
-        )
-        if forecast and reading.only_dates:
-            forecast = overview.without_hours(forecast)
+        reading, stages = self.reading, (self.service, self.staffing, self.queue)
+        service, staffing, queue = (stage.summary() if stage else None for stage in stages)
+        forecast = self._forecast
         plans = [*filter(None, [staffing]), *self._sizing()]
         stats = [
             *(service.stats[:1] if service else ()),
@@ -157,9 +154,14 @@ class Study(Result):
     def __str__(self) -> str:
         brief = self.summary().brief()
         plans = (self.staffing, self.queue, self.capacity, self.scenario)
-        noted = (self.reading, self.forecast, *plans, brief)
+        noted = (self.reading, self._forecast, *plans, brief)
         notes = dict.fromkeys(note for stage in noted if stage for note in stage.notes)
         return as_text(replace(brief, notes=[n for n in notes if n not in brief.findings]))
+
+    @property
+    def _forecast(self) -> Section | None:
+        chapter = self.forecast.summary() if self.forecast else None
+        return overview.without_hours(chapter) if chapter and self.reading.only_dates else chapter
 
     def _sizing(self) -> list[Section]:
         if not (self.capacity and self.network):

@@ -78,16 +78,17 @@ class Behaviour(Result):
             name, _, share = named.row(0)[:3]
             half = int((named["share"].cum_sum() < 0.5).sum()) + 1
             findings.append(_text.busiest_party(self.per, len(named), name, share, half))
+        totals = totals.drop("usual_peak") if daily else totals
         table = Table(
             f"The busiest {self.per}s",
             [name.replace("_", " ").capitalize() for name in totals.columns],
             totals.head(_MOST_SHOWN).rows(),
             {"Share": ".1%", "Mean duration": ".1f", "Mean sites": ".2f", "Usual peak": "%H:%M"},
-            _text.totals_caption(timed="mean_duration" in self.measures),
+            _text.totals_caption(timed="mean_duration" in self.measures, daily=daily),
         )
         caption = _text.week_caption(max(week["weeks"]))
         figure = Figure("Calls in each hour of a usual week", self.plot, caption)
-        return Section("Behaviour", findings, [figure, table], self.notes)
+        return Section("Behaviour", findings, [table] if daily else [figure, table], self.notes)
 
     def plot(self) -> Chart:
         """Draw the median number of calls in each hour of the week."""

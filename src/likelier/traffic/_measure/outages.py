@@ -10,7 +10,7 @@ import polars as pl
 from likelier.tables import find_silences
 
 from .._engines.frames import COUNT, Aggregate, Frame, aggregate
-from .._units import HOUR, SLOT
+from .._units import DAY, HOUR, SLOT
 from .local_time import Clock, Floats, Ints, as_datetime, covered
 
 
@@ -19,7 +19,7 @@ class Silence:
     """A time without any call, in local time.
 
     Attributes:
-        start: The last call before it.
+        start: The last call before it or, in a log of dates, the end of that call's day.
         end: The first call after it.
         expected: How many calls such a time usually has.
     """
@@ -37,6 +37,7 @@ class Coverage:
         first: The first call, in local milliseconds.
         last: The last call.
         lost: The silences' spans.
+        only_dates: Whether the calls have no time of day, and so all count at midnight.
     """
 
     clock: Clock
@@ -44,6 +45,7 @@ class Coverage:
     last: int
     lost: list[tuple[int, int]]
     silences: tuple[Silence, ...]
+    only_dates: bool
 
     def starts(self, width: int = HOUR) -> Ints:
         """Give the start of each local interval from the first call to the last."""
@@ -75,9 +77,12 @@ def find_coverage(arrivals: pl.DataFrame, clock: Clock) -> Coverage:
     columns = arrivals.sort("slot")["min_local", "max_local", "calls"]
     firsts, lasts, calls = (column.to_numpy() for column in columns)
     starts, ends, expected = find_silences(firsts, lasts, calls, clock.skipped())
+    only_dates = len(lasts) > 1 and bool((lasts % DAY == 0).all())
+    if only_dates:  # the calls before a silence may have come at any time of their day
+        starts = np.minimum(starts + DAY, ends)
     lost = list(zip(starts.tolist(), ends.tolist(), strict=True))
     silences = tuple(
         Silence(as_datetime(start), as_datetime(end), float(round(usual)))
         for (start, end), usual in zip(lost, expected, strict=True)
     )
-    return Coverage(clock, int(firsts[0]), int(lasts[-1]), lost, silences)
+    return Coverage(clock, int(firsts[0]), int(lasts[-1]), lost, silences, only_dates)
