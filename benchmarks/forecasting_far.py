@@ -138,7 +138,7 @@ def usual_peak():
 
 
 def running_out(seed):
-    """Tell whether the true date lay before, within or after the interval."""
+    """Tell whether the interval held the true date, whether that came, and the interval's days."""
     rng, past = np.random.default_rng(seed), 112
     steps = np.log1p(rng.uniform(0, 0.6)) / 365 + rng.normal(0, 0.01 / 7**0.5, past + 365)
     level = np.exp(steps.cumsum() - steps[:past].sum())
@@ -148,7 +148,8 @@ def running_out(seed):
     true = first + timedelta(int(over[0])) if len(over) else date.max
     need = lk.study(log, ahead="12mo", channels=23, blocking="1%").capacity.needs.row(0, named=True)
     earliest, latest = (need[f"runs_out_{end}"] or date.max for end in ("earliest", "latest"))
-    return true < earliest, earliest <= true <= latest, true > latest, true < date.max
+    end = first + timedelta(365)
+    return earliest <= true <= latest, true < date.max, (min(latest, end) - min(earliest, end)).days
 
 
 if __name__ == "__main__":
@@ -159,6 +160,8 @@ if __name__ == "__main__":
     print(table(header, [short_logs(cases, weeks) for weeks in (1, 2, 4)]), end="\n\n", flush=True)
     header = ["Weeks of the new stations' history", "Loss among the others, over that alone"]
     print(table(header, [borrowing(weeks) for weeks in (2, 8)]), end="\n\n", flush=True)
-    counts = np.sum([running_out(seed) for seed in range(40)], axis=0)
-    header = ["Before the 95% interval", "Within it", "After it", "Ran out within the year"]
-    print(table(header, [[str(count) for count in counts]]))
+    within, came, widths = np.array([running_out(seed) for seed in range(40)]).T
+    header = ["Logs that ran out", "95% interval held", "Its median length within the year"]
+    print(
+        table(header, [(str(came.sum()), f"{within.mean():.0%}", f"{np.median(widths):.0f} days")])
+    )

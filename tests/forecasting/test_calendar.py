@@ -216,6 +216,14 @@ def test_totals_hold_their_level_also_after_a_shift(shift, rng):
     assert shift > 1 or stats.kstest(ranks, "uniform").statistic < 0.25
 
 
+@pytest.mark.parametrize("pattern", [[0], [7], [200] + [0] * 23, range(1, 25)])
+def test_exact_patterns_have_exact_totals_from_a_later_start(pattern):
+    calls = np.resize(pattern, 400)
+    found = forecast_sum({"Calls": calls}, start=MONDAY, skip=8)
+    assert found.totals().row(0)[2:] == pytest.approx([7 * calls[:24].sum()] * 6, rel=0.02)
+    assert "Calls expected" in str(found)
+
+
 def test_totals_agree_with_the_steps(call_rate, rng):
     found = forecast_hours(rng.poisson(call_rate(510)), start=MONDAY, horizon=60, skip=24)
     days = found.totals("1d")

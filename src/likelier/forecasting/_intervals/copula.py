@@ -43,8 +43,8 @@ class Copula:
 
     def after(self, steps: int) -> Self:
         """Leave out the first steps."""
-        kept = len(self.response) - steps
-        return type(self)(self.response[:kept], self.shares[:, steps:], self.memories[:, steps:])
+        processes = (self.shares[:, steps:], self.memories[:, steps:]) if len(self.shares) else ()
+        return type(self)(self.response[: len(self.response) - steps], *processes)
 
     def to_state(self) -> dict[str, Any]:
         """Return the copula as strict JSON."""
