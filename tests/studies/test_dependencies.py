@@ -29,7 +29,8 @@ def test_a_link_on_which_resamples_and_graph_disagree_is_unsettled(found, monkey
 
 
 def test_longer_calls_in_busier_hours_are_measured_and_not_called_a_cause(found):
-    busy = pl.col("calls") > pl.col("calls").filter(pl.col("calls") > 0).median().over("group")
+    calls = pl.col("calls")
+    busy = calls > calls.filter(calls > 0).median().over("group", pl.col("hour").dt.hour())
     hours = found.behaviour.hourly.with_columns(mean_duration=pl.when(busy).then(15).otherwise(10))
     noise = np.random.default_rng(0).normal(1, 0.05, len(hours))
     hours = hours.with_columns(pl.col("mean_duration") * noise)

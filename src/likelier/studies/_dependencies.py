@@ -269,14 +269,15 @@ def _settled(found: Discovery, a: str, b: str) -> bool:
 
 def _contrasts(found: Discovery, hours: pl.DataFrame, per: str) -> Iterator[str]:
     """Measure how each main measure that is firmly linked to the calls differs in busy hours."""
-    calls = pl.col("calls")
+    # Within an hour of the day, or the night's calls would make all the difference.
+    calls, clock = pl.col("calls"), pl.col("hour").dt.hour()
     busy = calls > calls.median()
     for name, word in _WORDS.items():
         linked = word in _MAIN and _MAIN[0] in found.graph.nodes
         if linked and word in found.graph.neighbours(_MAIN[0]) and _settled(found, _MAIN[0], word):
             halves = {"busy": pl.col(name).filter(busy), "quiet": pl.col(name).filter(~busy)}
             means = {key: half.mean() * calls.sum() for key, half in halves.items()}
-            both = hours.group_by(per).agg(**means).drop_nulls().sort(per)
+            both = hours.group_by(per, clock).agg(**means).drop_nulls().sort(per, "hour")
             high, low = both.select(pl.sum("busy", "quiet")).row(0)
             if low:
                 yield in_busier_hours(word, per, high / low)
@@ -311,8 +312,8 @@ def calls_linked_to(columns: Sequence[str], unsure: Sequence[str]) -> str:
 def in_busier_hours(measure: str, per: str, ratio: float) -> str:
     change = f"{percent(abs(ratio - 1))} {'higher' if ratio > 1 else 'lower'}"
     return (
-        f"In the hours when a {per} has more calls than its median, its {measure} is on average "
-        f"{change} than in its other hours with calls (measured)."
+        f"When a {per} has more calls than its median for the hour of day, its {measure} is on "
+        f"average {change} than at that hour on its other days with calls (measured)."
     )
 
 
