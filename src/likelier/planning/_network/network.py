@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
+from operator import call
 
 import numpy as np
 import polars as pl
 
-from likelier.core import Block, Chart, Figure, Result, Section, capital
+from likelier.core import Block, Chart, Figure, Result, Section, capital, thread_map
 from likelier.planning import _plot
 from likelier.planning._capacity import Room
 from likelier.planning._queues import Grade
@@ -152,16 +153,17 @@ def replay_network(
     alone, installed = np.maximum(sites["alone"].to_numpy(), 1), sites["installed"]
     tried = installed.fill_null(len(calls.legs)).to_numpy() if installed.count() else alone
     waits = logged.play(tried)
+    later = trial(growth * ahead)
+    plan = partial(later.fewest, alone, alone)
     if installed.count():
-        planned = trial(growth * ahead).fewest_beside(installed.cast(float).to_numpy(), alone)
-    else:
-        planned = trial(growth * ahead).fewest(alone, alone)
+        plan = partial(later.fewest_beside, installed.cast(float).to_numpy(), alone)
+    planned, fewest = thread_map(call, [plan, partial(logged.fewest, alone, np.ones_like(alone))])
     legs = _outcomes(logged, waits)
     whole = legs.filter("replayed").group_by("call").agg(pl.exclude("wait").first(), _WAIT.min())
     sites = pl.concat([sites, _by_site(legs, len(sites))], how="horizontal").with_columns(
         misses=logged.missing(waits),
         alone=alone,
-        fewest=logged.fewest(alone, np.ones_like(alone)),
+        fewest=fewest,
         planned=planned,
         repeaters=radio.repeaters(planned),
     )

@@ -18,7 +18,7 @@ from likelier.planning._replay import Flags, Legs, Waits
 from .busy_calls import MILLISECONDS, BusyCalls
 from .radio import Radio
 
-_MOST_LEGS_PLAYED = 100_000_000  # a few seconds' work, which bounds the search for exchanges
+_MOST_LEGS_PLAYED = 20_000_000  # a few seconds' work, which bounds the search for exchanges
 
 
 @dataclass(frozen=True, eq=False)
