@@ -12,7 +12,7 @@ def test_both_tables_are_written(likelier, tmp_path):
     (log := tmp_path / "log.csv").write_text(LOG)
     hourly, peaks = tmp_path / "hourly.csv", tmp_path / "peaks.parquet"
     done = likelier("behaviour", log, "--out", hourly, "--peaks", peaks)
-    assert "The most calls in one hour, 2, came on Fri 2024-03-01 from 12:00." in done.out
+    assert "The most calls in one hour, 2, came on Fri 1 Mar 2024 from 12:00." in done.out
     assert hourly.read_text().splitlines() == [
         "group,hour,calls,mean_duration,max_duration,complete",
         "a,2024-03-01T10:00:00,1,4.0,4.0,true",

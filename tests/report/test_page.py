@@ -102,6 +102,12 @@ def test_a_download_has_full_values_and_runs_no_formula(visit, tmp_path):
     ]
 
 
+def test_a_download_says_that_its_percentages_are_fractions(visit):
+    table = Table("Service", ["Queue", "Level", "Low (95%)"], [["50%", 0.53, 7]], {"Level": ".0%"})
+    lines = downloaded(visit(Section("Queues", blocks=[table]))).path().read_text("utf-8-sig")
+    assert lines.splitlines() == ['"Queue","Level (fraction)","Low (95%)"', '"50%",0.53,7']
+
+
 def test_rows_are_found_and_only_those_are_downloaded(visit):
     page = visit(Section("Groups", blocks=[LONG]))
     page.get_by_role("searchbox").fill("599 GROUP")

@@ -66,8 +66,17 @@ function csvField(cell) {
   return `"${risky ? "'" : ""}${text.replaceAll('"', '""')}"`;
 }
 
+/** The page shows 53%, but a file holds 0.53, so its heading must say so. */
+function csvHeading(header, rows) {
+  const cells = rows.map((row) => row.cells[header.cellIndex]);
+  const shares = cells.some((cell) => "number" in cell.dataset && cell.textContent.endsWith("%"));
+  return csvField({ dataset: {}, textContent: header.textContent + (shares ? " (fraction)" : "") });
+}
+
 function download(table, name) {
-  const lines = [...table.rows].filter((row) => !row.hidden).map((row) => [...row.cells].map(csvField).join(","));
+  const rows = [...table.tBodies[0].rows].filter((row) => !row.hidden);
+  const headings = [...table.tHead.rows[0].cells].map((header) => csvHeading(header, rows));
+  const lines = [headings, ...rows.map((row) => [...row.cells].map(csvField))].map((fields) => fields.join(","));
   const link = element("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", lines.join("\r\n"), "\r\n"], { type: "text/csv" }));
   link.download = `${name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-") ?? "table"}.csv`;

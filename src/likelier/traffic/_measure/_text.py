@@ -50,12 +50,9 @@ def busiest_party(per: str, count: int, name: str, share: float, half: int) -> s
     )
 
 
-def totals_caption(*, timed: bool, daily: bool) -> str:
-    return (
-        "Calls are those of the whole log, unusual hours included."
-        + " The usual peak is the hour that is most often the busiest of its day." * (not daily)
-        + " Durations are in seconds." * timed
-    )
+def totals_caption(*, daily: bool) -> str:
+    peak = " The usual peak is the hour that is most often the busiest of its day."
+    return "Calls are those of the whole log, unusual hours included." + peak * (not daily)
 
 
 def week_caption(weeks: int) -> str:

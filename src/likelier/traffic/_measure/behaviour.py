@@ -21,6 +21,11 @@ _COUNTS = ("calls", "multi_site_calls")
 _SIZES = ("duration", "sites", "channel_time")
 _MOST_SHOWN = 10
 _FEWEST_WEEKS = 3  # for a median to pass over one surge
+_HEADINGS = {
+    "mean_duration": "Mean duration (s)",
+    "mean_sites": "Mean sites",
+    "usual_peak": "Usual peak",
+}
 
 
 def aggregate_hours(calls: Frame, per: str) -> Aggregate:
@@ -81,10 +86,15 @@ class Behaviour(Result):
         totals = totals.drop("usual_peak") if daily else totals
         table = Table(
             f"The busiest {self.per}s",
-            [name.replace("_", " ").capitalize() for name in totals.columns],
+            [_HEADINGS.get(name, name.capitalize()) for name in totals.columns],
             totals.head(_MOST_SHOWN).rows(),
-            {"Share": ".1%", "Mean duration": ".1f", "Mean sites": ".2f", "Usual peak": "%H:%M"},
-            _text.totals_caption(timed="mean_duration" in self.measures, daily=daily),
+            {
+                "Share": ".1%",
+                "Mean duration (s)": ".1f",
+                "Mean sites": ".2f",
+                "Usual peak": "%H:%M",
+            },
+            _text.totals_caption(daily=daily),
         )
         caption = _text.week_caption(max(week["weeks"]))
         figure = Figure("Calls in each hour of a usual week", self.plot, caption)
