@@ -107,8 +107,8 @@ def needs_caption(minutes: int, *, staffed: bool) -> str:
     """Say what the table of needs is sized for."""
     return (
         f"The plan is for a usual week's busiest {period(minutes)}. By the model, one week in 40 "
-        "needs more than the figure 'at most'. Channels run out on the first day on which the usual "
-        "peak misses the grade."
+        "needs more than the figure 'at most'. Channels run out on the first day on which the "
+        "usual peak misses the grade."
     ) + staffed * (
         " Agents are sized here by Erlang C at the peak, for comparison with other tools: the "
         "staffing plan is the one to follow."
