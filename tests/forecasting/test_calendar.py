@@ -263,3 +263,14 @@ def test_a_new_series_borrows_seasons_and_holidays(rng):
     found = lk.forecast(pl.concat([old, new]), by="shop", horizon=8, holidays=fairs)["new"]
     assert found.mean == pytest.approx(rate[112:] / 2, rel=0.15)
     assert any("other series" in name for name in found.models)
+
+
+@pytest.mark.parametrize("days", [2, 8, 14])
+def test_a_few_days_do_not_promise_a_years_total(days):
+    hours = pl.datetime_range(datetime(2024, 1, 1), datetime(2024, 1, 15), "1h", eager=True)
+    hours = hours[: 24 * days]
+    calls = np.random.default_rng(0).poisson(30 + 20 * np.sin(np.arange(len(hours)) * np.pi / 12))
+    totals = (
+        lk.forecast(pl.DataFrame({"t": hours, "n": calls}), horizon=8760).paths(200).sum(axis=1)
+    )
+    assert totals.std() / totals.mean() > 0.08

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+import numpy as np
+
 from ._arrays import Floats, Integers
 from ._calendar.adjustment import Adjustment
 from ._calendar.effects import Coefficients
@@ -14,6 +16,9 @@ from ._ensemble.top_down import TopDown
 from ._input.holidays import Holidays
 from ._input.series import Series
 from ._intervals.calibration import Calibration
+from ._structural.model import assumed_drift
+
+_WEEKS_SHOWN = 4  # the furthest that the calendar benchmark finds the models' own intervals to hold
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,20 @@ class Method:
         """Forecast the adjusted series from each origin, knowing only the values before it."""
         adjusted = self.adjustment.applied(series)
         odd = self.adjustment.odd(adjusted.values)
-        return self.ensemble.rolling(adjusted, origins, horizon, warmup, odd)
+        found = self.ensemble.rolling(adjusted, origins, horizon, warmup, odd)
+        return found if self.ensemble.long_run else [self._drifting(series, f) for f in found]
+
+    def _drifting(self, series: Series, forecast: PointForecast) -> PointForecast:
+        """Allow for what a history of under a year cannot show, beyond the leads that it can."""
+        days, future = self.adjustment.days, forecast.future
+        if not days or series.grid.unit == "number" or series.seen.min() < 0:
+            return forecast
+        year, history = days.year * days.size, int(future.steps[0])
+        if history >= year:
+            return forecast
+        shown = min(history, _WEEKS_SHOWN * days.week * days.size)
+        drift = assumed_drift(future.leads / year) - assumed_drift(np.array(shown / year))
+        return forecast._replace(future=replace(future, drift=np.maximum(drift, 0)))
 
     def calibrated(self, series: Series, forecast: PointForecast) -> Calibration:
         """Give one of those forecasts its distribution."""

@@ -218,11 +218,7 @@ class StructuralModel:
         _, slow, level = self._shocks[:_MOVING]
         variance: Floats = level * ahead + slow * _SLOW / 2 * -np.expm1(-2 * ahead / _SLOW)
         variance += self.grows * growth * (self._damped(ahead, len(totals)) / self.year) ** 2
-        if not self.yearly:
-            variance += (
-                2 * (_UNKNOWN_SEASON * np.sin(np.pi * np.minimum(ahead / self.year, 0.5))) ** 2
-            )
-        return variance
+        return variance if self.yearly else variance + _unknown_season(ahead / self.year)
 
     def to_state(self) -> dict[str, Any]:
         """Return the model as strict JSON."""
@@ -238,6 +234,16 @@ class StructuralModel:
             raise ValueError("a model's variances do not fit its week")
         flags = bool(state["yearly"]), bool(state["grows"])
         return cls(float(state["offset"]), weekdays, noise, variances, *flags)
+
+
+def assumed_drift(years: Floats) -> Floats:
+    """Give the variance that growth and a season add to a logarithm, if neither is modelled."""
+    return (_UNKNOWN_GROWTH * years) ** 2 + _unknown_season(years)
+
+
+def _unknown_season(years: Floats) -> Floats:
+    variance: Floats = 2 * (_UNKNOWN_SEASON * np.sin(np.pi * np.minimum(years, 0.5))) ** 2
+    return variance
 
 
 def weekday_medians(logs: Floats, week: int) -> Floats:

@@ -59,7 +59,7 @@ class NetworkModel:
         peaks = [n.outlook.peak if n.outlook else n.demand.busy.erlangs for n in self.needs]
         when = str(span)
         if self.needs[0].outlook is None:
-            when = f"for the log's busiest {period(self.needs[0].demand.timeline.minutes)}s"
+            when = f"in the log's busiest {period(self.needs[0].demand.timeline.minutes)}s"
         if (network := self._replay(self.calls, self.needs, peaks, when, growth=1.0)) is None:
             return None
         with step("Replaying the network"):
